@@ -1,0 +1,15 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/lib
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wformat=2 -Wvla -Wwrite-strings $(WERROR)
+
+bin_PROGRAMS = tjoin
+noinst_LIBRARIES = libtjoin.a
+tjoin_LDADD = libtjoin.a
+dist_man_MANS = man/tjoin.1
+EXTRA_DIST = bootstrap lib/README testdata
+CLEANFILES =
+
+include cmd/local.mk
+include lib/local.mk
+include tests/local.mk
+include tests/bench/local.mk

@@ -1,0 +1,32 @@
+AC_INIT([tjoin], [0.1.0])
+AC_CONFIG_SRCDIR([cmd/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-O2 -g}"
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_ARG_ENABLE([simd], [AS_HELP_STRING([--disable-simd], [use no x86 vector instructions])])
+AS_IF([test "$enable_simd" = no], [AC_DEFINE([TJOIN_PORTABLE], [1], [No x86 instructions.])])
+
+dnl TJOIN_REQUIRE(HEADER, LIBRARY, FUNCTION, PACKAGE): all that is missing is named at once.
+AC_DEFUN([TJOIN_REQUIRE],
+  [AC_CHECK_HEADER([$1],
+    [m4_ifval([$2], [AC_SEARCH_LIBS([$3], [$2], [], [missing="$missing $4"])], [:])],
+    [missing="$missing $4"])])
+TJOIN_REQUIRE([csv.h], [csv], [csv_parse], [libcsv])
+TJOIN_REQUIRE([zstd.h], [zstd], [ZSTD_compressStream2], [zstd])
+TJOIN_REQUIRE([zlib.h], [z], [inflate], [zlib])
+TJOIN_REQUIRE([utf8proc.h], [utf8proc], [utf8proc_iterate], [utf8proc])
+TJOIN_REQUIRE([xxhash.h], [], [], [xxHash])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([install the development files of:$missing])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,46 @@
+/* Sixteen bytes at a time, on any CPU. Compare `lanes` with the ordinary operators; a true lane is
+ * all ones. Configuring with --disable-simd leaves out every x86 instruction. */
+#ifndef TJOIN_BASE_SIMD_H
+#define TJOIN_BASE_SIMD_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__x86_64__) && !defined(TJOIN_PORTABLE)
+#define TJOIN_X86 1
+#include <emmintrin.h>
+#endif
+
+#define LANES ((size_t)16)
+typedef signed char lanes __attribute__((vector_size(16)));
+
+static inline lanes lanes_load(const void *bytes)
+{
+    lanes loaded;
+
+    memcpy(&loaded, bytes, sizeof loaded);
+    return loaded;
+}
+
+/* Bit i of the result is the top bit of lane i. */
+static inline unsigned lanes_mask(lanes bytes)
+{
+#ifdef TJOIN_X86
+    return (unsigned)_mm_movemask_epi8((__m128i)bytes);
+#else
+    uint64_t halves[2];
+    unsigned mask = 0;
+
+    memcpy(halves, &bytes, sizeof halves);
+    for (int i = 0; i < 2; i++) {
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        halves[i] = __builtin_bswap64(halves[i]);
+#endif
+        mask |= (unsigned)((halves[i] & 0x8080808080808080) * 0x0002040810204081 >> 56) << 8 * i;
+    }
+    return mask;
+#endif
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* JSON syntax (RFC 8259): a validating scanner that yields spans and builds no tree. Every text
+ * given to it is followed by PADDING readable bytes, whose content does not matter. Whether the
+ * bytes are UTF-8 is the caller's business. */
+#ifndef TJOIN_FORMAT_JSON_H
+#define TJOIN_FORMAT_JSON_H
+
+#include "base/buffer.h"
+#include "value/value.h"
+
+enum { JSON_MAX_DEPTH = 1000 };
+
+/* A value as it stands in the text. A string's span leaves out its quotes. */
+struct json_span {
+    const char *data;
+    uint32_t size;
+    uint8_t type; /* enum value_type */
+    bool escaped; /* a string with a backslash in it */
+};
+
+struct json_member {
+    struct json_span name; /* empty for the element of an array */
+    struct json_span value;
+};
+
+/* The members of one object or array. Start it zeroed, reuse it, and free `at`. */
+struct json_members {
+    struct json_member *at;
+    size_t count;
+    size_t capacity;
+};
+
+enum json_status {
+    JSON_OK,
+    JSON_CUT,    /* the text ends inside the value */
+    JSON_INVALID /* whatever might follow */
+};
+
+struct json_scan {
+    struct json_span value;
+    const char *stop;  /* just past the value, or where the fault is */
+    const char *cause; /* unless JSON_OK, in words for a message */
+};
+
+/* Scans the first value of `text`, after any white space. If it is an object or an array and
+ * `members` is not NULL, lists what is directly in it. */
+enum json_status json_scan(struct text text, struct json_members *members, struct json_scan *scan);
+
+/* Writes the content of a scanned string to `out`, which has room for `string.size` + PADDING
+ * bytes, and returns its size. A lone surrogate becomes U+FFFD. */
+size_t json_unescape(struct text string, char *out);
+
+/* Adds `text`, which need not be padded, as a string in quotes. Bytes that are not UTF-8 become
+ * U+FFFD. */
+void json_add_string(struct buffer *out, struct text text);
+
+/* Adds a value as JSON; a missing one is null. */
+void json_add_value(struct buffer *out, struct value value);
+
+/* Adds valid JSON without the white space between its tokens. */
+void json_add_compact(struct buffer *out, struct text json);
+
+#endif

@@ -1,0 +1,33 @@
+/* Times and durations are nanoseconds in an int64_t; times count from 1970-01-01T00:00:00Z. The
+ * two extremes stand for the infinities, and arithmetic saturates at them. */
+#ifndef TJOIN_VALUE_INSTANT_H
+#define TJOIN_VALUE_INSTANT_H
+
+#include <stdint.h>
+
+#define TIME_MIN (-INT64_MAX) /* symmetric, so that negation is safe */
+#define TIME_MAX INT64_MAX
+
+#define MILLISECOND INT64_C(1000000)
+#define SECOND INT64_C(1000000000)
+
+/* An infinite duration wins over an infinite time. */
+static inline int64_t time_add(int64_t time, int64_t duration)
+{
+    int64_t sum;
+
+    if (duration == TIME_MAX || duration == TIME_MIN)
+        return duration;
+    if (time == TIME_MAX || time == TIME_MIN)
+        return time;
+    if (__builtin_add_overflow(time, duration, &sum) || sum < TIME_MIN)
+        return duration > 0 ? TIME_MAX : TIME_MIN;
+    return sum;
+}
+
+static inline int64_t time_subtract(int64_t time, int64_t duration)
+{
+    return time_add(time, -duration);
+}
+
+#endif
