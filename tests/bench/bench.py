@@ -1,0 +1,253 @@
+"""Times tjoin beside DuckDB and Polars, after checking that they write the same rows.
+
+DuckDB is `duckdb` on PATH; Polars is imported by $PYTHON or python3. Every program writes to its
+standard output, which is /dev/null or a file. A missed target is marked, and is not an error.
+"""
+
+import argparse
+import contextlib
+import fnmatch
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from cases import CASES, MEMORY_GROWTH_TARGET, PLAIN, START_UP_TARGET, Case
+from data import Data
+from measure import NOWHERE, Cost, best, run
+from peers import DUCKDB, PEERS, STDIN, Peer
+from rows import digest
+
+TJOIN = "tjoin"
+PROGRAMS = [TJOIN, *(peer.name for peer in PEERS)]
+HEADINGS = [
+    "case",
+    "output",
+    *(f"{program} s" for program in PROGRAMS),
+    "faster",
+    "target",
+    *(f"{program} MB" for program in PROGRAMS),
+    "smaller",
+    "target",
+]
+LEGEND = """\
+faster: the faster peer's time over tjoin's.  smaller: DuckDB's peak memory over tjoin's.
+!: a missed target."""
+START_UP_RUNS = 200
+
+
+@dataclass(frozen=True)
+class Bench:
+    tjoin: str
+    data: Data
+    peers: list[Peer]
+    scratch: Path
+    runs: int
+    check: bool
+
+    def tjoin_command(self, case: Case, left: str, right: str) -> list[str]:
+        return [self.tjoin, *shlex.split(f"{case.join.tjoin} {case.options}"), "-q", left, right]
+
+
+def note(text: str) -> None:
+    print(f"bench: {text}", file=sys.stderr)
+
+
+def commands_for(bench: Bench, case: Case) -> dict[str, list[str]]:
+    data = bench.data
+    left = data.input(case.left, STDIN if case.piped else str(data.file(case.left)))
+    right = data.input(case.right, str(data.file(case.right)))
+    commands = {TJOIN: bench.tjoin_command(case, "-" if case.piped else left.path, right.path)}
+    return commands | {peer.name: peer.command(case.join, left, right) for peer in bench.peers}
+
+
+def check_rows(
+    case: Case, commands: dict[str, list[str]], output: Path, piped_input: Path | None
+) -> None:
+    digests = {}
+    for program, command in commands.items():
+        run(command, output, piped_input)
+        digests[program] = digest(output)
+    if len(set(digests.values())) > 1:
+        found = "".join(f"\n  {program}: {each}" for program, each in digests.items())
+        sys.exit(f"bench: {case.name}: the rows differ{found}")
+    if not digests[TJOIN].rows:
+        sys.exit(f"bench: {case.name}: no rows to compare; raise --scale")
+    note(f"{case.name}: {digests[TJOIN].rows:,} rows agree")
+
+
+def ratio_cells(theirs: list[float], ours: float, target: float | None) -> list[str]:
+    goal = f"{target:g}x" if target else ""
+    if not theirs:
+        return ["-", goal]
+    ratio = min(theirs) / ours
+    return [f"{ratio:.1f}x", f"!{goal}" if target and ratio < target else goal]
+
+
+def cost_cells(case: Case, costs: dict[str, Cost], judged: bool) -> list[str]:
+    ours = costs[TJOIN]
+    peer_seconds = [cost.seconds for name, cost in costs.items() if name != TJOIN]
+    duckdb_megabytes = [cost.megabytes for name, cost in costs.items() if name == DUCKDB.name]
+    return [
+        *(f"{costs[name].seconds:.3f}" if name in costs else "-" for name in PROGRAMS),
+        *ratio_cells(peer_seconds, ours.seconds, case.target if judged else None),
+        *(f"{costs[name].megabytes:.0f}" if name in costs else "-" for name in PROGRAMS),
+        *ratio_cells(duckdb_megabytes, ours.megabytes, case.memory_target if judged else None),
+    ]
+
+
+def time_case(bench: Bench, case: Case) -> list[list[str]]:
+    """The case's two lines of the table."""
+    note(case.name)
+    commands = commands_for(bench, case)
+    piped_input = bench.data.file(case.left) if case.piped else None
+    file = bench.scratch / "rows"
+    if bench.check:
+        check_rows(case, commands, file, piped_input)
+    lines = []
+    for label, output in (("null", NOWHERE), ("file", file)):
+        # The programs take turns, so that a busy spell of the machine falls on all of them.
+        samples: dict[str, list[Cost]] = {program: [] for program in commands}
+        for _ in range(bench.runs):
+            for program, command in commands.items():
+                file.unlink(missing_ok=True)
+                samples[program].append(run(command, output, piped_input))
+        costs = {program: best(each) for program, each in samples.items()}
+        lines.append([case.name, label, *cost_cells(case, costs, judged=output == NOWHERE)])
+    return lines
+
+
+def at_most(ratio: float, target: float) -> str:
+    return f"{ratio:.2f}x, target {'!' if ratio > target else ''}{target:g}x at most"
+
+
+def peak_through_fifos(bench: Bench, length: int) -> float:
+    data = bench.data
+    with contextlib.ExitStack() as stack:
+        fifos = [
+            stack.enter_context(data.fifo(name, length * data.rows(name), bench.scratch))
+            for name in (PLAIN.left, PLAIN.right)
+        ]
+        return run(bench.tjoin_command(PLAIN, *fifos), NOWHERE).megabytes
+
+
+def memory_growth(bench: Bench) -> str:
+    usual, long = (peak_through_fifos(bench, length) for length in (1, 10))
+    verdict = at_most(long / usual, MEMORY_GROWTH_TARGET)
+    return f"{usual:.0f} MB through FIFOs, {long:.0f} MB at ten times the length: {verdict}"
+
+
+def ten_sorted_rows(bench: Bench, name: str, key: str) -> tuple[str, str]:
+    """A file that join(1) accepts, and the number of its key field."""
+    header, *lines = bench.data.lines(name, 10)
+    field = header.split(",").index(key)
+    lines.sort(key=lambda line: line.split(",")[field])
+    path = bench.scratch / f"ten.{name}"
+    path.write_text("\n".join([header, *lines, ""]))
+    return str(path), str(field + 1)
+
+
+def start_up(bench: Bench) -> str:
+    left, left_key = ten_sorted_rows(bench, PLAIN.left, "order_id")
+    right, right_key = ten_sorted_rows(bench, PLAIN.right, "order_id")
+    join = shutil.which("join") or "join"  # so that no search of PATH is timed
+    commands = [
+        # In order of key, the rows are in no order of time.
+        [bench.tjoin, *shlex.split(PLAIN.join.tjoin), left, right],
+        [join, "--header", "-t,", "-1", left_key, "-2", right_key, left, right],
+    ]
+    rounds = [[run(each, NOWHERE).seconds for each in commands] for _ in range(START_UP_RUNS)]
+    ours, theirs = (1000 * statistics.median(times) for times in zip(*rounds))
+    verdict = at_most(ours / theirs, START_UP_TARGET)
+    return f"{ours:.2f} ms on ten rows, join(1) {theirs:.2f} ms: {verdict}"
+
+
+# The cases that have no peer among PEERS; each gives a line under the table.
+SOLO_CASES = {"memory": memory_growth, "start-up": start_up}
+
+
+def print_table(lines: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*lines)]
+    for name, *cells in lines:
+        print("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip())
+
+
+def parse_options() -> argparse.Namespace:
+    names = [*(case.name for case in CASES), *SOLO_CASES]
+    parser = argparse.ArgumentParser(description=__doc__, epilog=f"Cases: {', '.join(names)}.")
+    add = parser.add_argument
+    add("patterns", nargs="*", metavar="CASE", help="a name or a glob (default: all)")
+    add("--tjoin", required=True, metavar="PROGRAM", help="the tjoin to time")
+    add("--generate", required=True, metavar="PROGRAM", help="generate.c, compiled")
+    add(
+        "--dir",
+        type=Path,
+        default=os.environ.get("BENCH_DIR") or "bench-data",
+        help="keeps the data, 2.5 GB; empty it when the generator changes"
+        " (default: $BENCH_DIR, else bench-data)",
+    )
+    add("--scale", type=float, default=1, help="multiplies the number of rows (default: 1)")
+    add("--seed", type=int, default=1, help="of the data (default: 1)")
+    add("--runs", type=int, default=3, help="the best of this many counts (default: 3)")
+    add("--no-check", action="store_true", help="do not compare the rows")
+    add("--no-peers", action="store_true", help="time tjoin alone")
+    options = parser.parse_intermixed_args()
+    if options.runs < 1 or options.scale <= 0:
+        parser.error("--runs and --scale must be above 0")
+    options.names = set() if options.patterns else set(names)
+    for pattern in options.patterns:
+        matches = fnmatch.filter(names, pattern)
+        if not matches:
+            parser.error(f"{pattern}: no such case; there are {', '.join(names)}")
+        options.names.update(matches)
+    return options
+
+
+def installed_peers() -> dict[str, Peer]:
+    """By name and version."""
+    found = {}
+    for peer in PEERS:
+        if version := peer.version():
+            found[f"{peer.name} {version}"] = peer
+        else:
+            note(f"{peer.name} is not installed, and is skipped")
+    return found
+
+
+def main() -> None:
+    options = parse_options()
+    peers = {} if options.no_peers else installed_peers()
+    check = bool(peers) and not options.no_check
+    data = Data(os.path.abspath(options.generate), options.dir, options.scale, options.seed)
+    data.folder.mkdir(parents=True, exist_ok=True)
+    tjoin = os.path.abspath(options.tjoin)
+    with tempfile.TemporaryDirectory(dir=data.folder) as scratch:
+        bench = Bench(tjoin, data, list(peers.values()), Path(scratch), options.runs, check)
+        cases = [case for case in CASES if case.name in options.names]
+        lines = [line for case in cases for line in time_case(bench, case)]
+        if lines:
+            setting = [
+                f"{len(os.sched_getaffinity(0))} cores",
+                f"scale {options.scale:g}",
+                f"best of {options.runs}",
+                *peers,
+                "rows agree" if check else "rows not checked",
+            ]
+            print(", ".join(setting), LEGEND, sep="\n", end="\n\n")
+            print_table([HEADINGS, *lines])
+            print(flush=True)
+        for name, measure in SOLO_CASES.items():
+            if name in options.names:
+                print(f"{name}: {measure(bench)}", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"bench: {error}")

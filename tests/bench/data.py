@@ -1,0 +1,79 @@
+"""The generated inputs. A name such as orders.ndjson.zst is a table, a spelling and a packing."""
+
+import contextlib
+import os
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+# The generator's ROWS at scale 1. Tables that belong together have the same.
+FULL_ROWS = {"orders": 4_000_000, "payments": 4_000_000}
+
+
+@dataclass(frozen=True)
+class Input:
+    """What a program is told of one side of a join."""
+
+    path: str
+    is_json: bool
+    columns: list[str]
+
+
+def table_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def is_json(name: str) -> bool:
+    return "ndjson" in name.split(".")
+
+
+@dataclass(frozen=True)
+class Data:
+    generate: str
+    folder: Path
+    scale: float
+    seed: int
+
+    def rows(self, name: str) -> int:
+        return round(FULL_ROWS[table_of(name)] * self.scale)
+
+    def command(self, name: str, rows: int) -> list[str]:
+        table, _, spelling = name.partition(".")
+        return [self.generate, table, spelling, str(rows), str(self.seed)]
+
+    def lines(self, name: str, rows: int) -> list[str]:
+        return subprocess.check_output(self.command(name, rows), text=True).splitlines()
+
+    def file(self, name: str) -> Path:
+        """Writes the file unless it is there. It gets its name only when it is whole."""
+        path = self.folder / f"{self.rows(name)}-{self.seed}" / name
+        if path.exists():
+            return path
+        if path.suffix == ".zst":
+            command = ["zstd", "-q", "-T0", "-c", str(self.file(path.stem))]
+        else:
+            command = self.command(name, self.rows(name))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f"{name}.partial")
+        with partial.open("wb") as output:
+            subprocess.run(command, stdout=output, check=True)
+        return partial.rename(path)
+
+    def input(self, name: str, path: str) -> Input:
+        (header,) = self.lines(f"{table_of(name)}.csv", 0)
+        return Input(path, is_json(name), header.split(","))
+
+    @contextlib.contextmanager
+    def fifo(self, name: str, rows: int, scratch: Path) -> Iterator[str]:
+        """A FIFO that the generator feeds, for lengths that are not worth keeping."""
+        path = scratch / name
+        os.mkfifo(path)
+        # The shell waits for the reader, so that this process need not.
+        command = ["sh", "-c", 'exec "$@" >"$0"', str(path), *self.command(name, rows)]
+        with subprocess.Popen(command) as writer:
+            try:
+                yield str(path)
+            finally:
+                writer.kill()
+                path.unlink()

@@ -1,0 +1,342 @@
+/* Writes one table of benchmark data to standard output:
+ *
+ *     generate TABLE SPELLING ROWS SEED
+ *
+ * A table makes rows of text and a spelling writes them, so any table comes in any spelling. Tables
+ * made with the same ROWS and SEED belong together. Memory does not grow with ROWS. */
+#include <errno.h>
+#include <error.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { MAX_COLUMNS = 8, MAX_FIELD = 32, MAX_LINE = 1024, TROUBLE = 2 };
+
+struct column {
+    const char *name; /* NULL after the last */
+    bool number;      /* unquoted in JSON */
+};
+
+/* No value needs an escape in any spelling. */
+struct row {
+    char fields[MAX_COLUMNS][MAX_FIELD];
+};
+
+/* Spellings */
+
+struct spelling {
+    const char *name;
+    bool json; /* else there is a header */
+    const char *quote;
+};
+
+static const struct spelling spellings[] = {
+    {"csv", false, ""},
+    {"quoted.csv", false, "\""},
+    {"ndjson", true, "\""},
+};
+
+struct writer {
+    const struct spelling *spelling;
+    const struct column *columns;
+};
+
+static char *put_quoted(char *end, const char *quote, const char *text)
+{
+    return stpcpy(stpcpy(stpcpy(end, quote), text), quote);
+}
+
+static void write_row(const struct writer *writer, const struct row *row)
+{
+    const struct spelling *spelling = writer->spelling;
+    char line[MAX_LINE];
+    char *end = stpcpy(line, spelling->json ? "{" : "");
+
+    for (size_t i = 0; writer->columns[i].name; i++) {
+        const struct column *column = &writer->columns[i];
+
+        if (i)
+            *end++ = ',';
+        if (spelling->json)
+            end = stpcpy(put_quoted(end, "\"", column->name), ":");
+        end = put_quoted(end, spelling->json && column->number ? "" : spelling->quote,
+                         row->fields[i]);
+    }
+    end = stpcpy(end, spelling->json ? "}\n" : "\n");
+    if (!fwrite_unlocked(line, (size_t)(end - line), 1, stdout))
+        error(TROUBLE, errno, "standard output");
+}
+
+static void write_header(const struct writer *writer)
+{
+    struct row names = {0};
+
+    for (size_t i = 0; writer->columns[i].name; i++)
+        snprintf(names.fields[i], MAX_FIELD, "%s", writer->columns[i].name);
+    write_row(writer, &names);
+}
+
+/* Values */
+
+/* SplitMix64. */
+static uint64_t draw(uint64_t *random)
+{
+    uint64_t bits = *random += 0x9e3779b97f4a7c15;
+
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+static int64_t draw_below(uint64_t *random, int64_t limit)
+{
+    return (int64_t)(draw(random) % (uint64_t)limit);
+}
+
+static int64_t draw_exponential(uint64_t *random, double mean)
+{
+    return (int64_t)(-mean * log((double)((draw(random) >> 11) + 1) * 0x1p-53));
+}
+
+/* Writes `prefix`, the last `width` digits of `value` and a NUL, and returns where the NUL is. */
+static inline char *put_digits(char *end, const char *prefix, uint64_t value, unsigned base,
+                               int width)
+{
+    end = stpcpy(end, prefix);
+    for (int i = width; i-- > 0; value /= base)
+        end[i] = "0123456789abcdef"[value % base];
+    end[width] = '\0';
+    return end + width;
+}
+
+static void put_iso_time(char *end, int64_t milliseconds)
+{
+    time_t seconds = milliseconds / 1000;
+    struct tm parts;
+
+    gmtime_r(&seconds, &parts);
+    end = put_digits(end, "", parts.tm_year + 1900, 10, 4);
+    end = put_digits(end, "-", parts.tm_mon + 1, 10, 2);
+    end = put_digits(end, "-", parts.tm_mday, 10, 2);
+    end = put_digits(end, "T", parts.tm_hour, 10, 2);
+    end = put_digits(end, ":", parts.tm_min, 10, 2);
+    end = put_digits(end, ":", parts.tm_sec, 10, 2);
+    stpcpy(put_digits(end, ".", milliseconds, 10, 3), "Z");
+}
+
+static void put_amount(char *end, int64_t cents)
+{
+    int width = 1;
+
+    for (int64_t rest = cents / 1000; rest; rest /= 10)
+        width++;
+    put_digits(put_digits(end, "", cents / 100, 10, width), ".", cents, 10, 2);
+}
+
+/* Orders: ROWS of them, 250 a second. Nine in ten are paid, after 3 minutes on average. Both
+ * tables are up to 5 seconds out of order. Times are in milliseconds. */
+
+enum { ORDER_GAP = 4, DISORDER = 5000, MEAN_PAYMENT_DELAY = 180000 };
+
+static const int64_t first_arrival = 1798840800000; /* two hours before a midnight */
+
+struct order {
+    uint64_t id;
+    int64_t arrival; /* its place in the file */
+    int64_t time;
+    int64_t cents;
+};
+
+/* `random` serves this alone, so that both tables see the same orders. */
+static struct order draw_order(uint64_t *random, int64_t index)
+{
+    struct order order = {.id = draw(random), .arrival = first_arrival + index * ORDER_GAP};
+
+    order.time = order.arrival - draw_below(random, DISORDER + 1);
+    /* The last digit is never 0, which the peers drop from a JSON number. */
+    order.cents = 10 * draw_below(random, 10000);
+    order.cents += 1 + draw_below(random, 9);
+    return order;
+}
+
+static void put_order_id(char *end, const struct order *order)
+{
+    put_digits(end, "ord_", order->id, 16, 16);
+}
+
+static void write_orders(const struct writer *writer, int64_t count, uint64_t seed)
+{
+    static const char *const currencies[] = {"USD", "EUR", "GBP", "JPY", "CNY"};
+    uint64_t random = ~seed;
+    struct row row = {0};
+
+    for (int64_t i = 0; i < count; i++) {
+        struct order order = draw_order(&seed, i);
+
+        put_order_id(row.fields[0], &order);
+        put_iso_time(row.fields[1], order.time);
+        put_digits(row.fields[2], "u", draw(&random), 10, 7);
+        put_digits(row.fields[3], "SKU-", draw(&random), 10, 5);
+        put_amount(row.fields[4], order.cents);
+        stpcpy(row.fields[5], currencies[draw(&random) % COUNT_OF(currencies)]);
+        write_row(writer, &row);
+    }
+}
+
+/* Payments yet to be written, as a heap by arrival. Each is its order, with times of its own. */
+struct payments {
+    struct order *heap;
+    size_t size;
+    size_t capacity;
+};
+
+static void push_payment(struct payments *payments, struct order payment)
+{
+    size_t hole = payments->size++;
+
+    if (hole == payments->capacity) {
+        payments->capacity = 2 * hole + 1;
+        payments->heap = reallocarray(payments->heap, payments->capacity, sizeof payment);
+        if (!payments->heap)
+            error(TROUBLE, errno, "payments");
+    }
+    for (; hole && payments->heap[(hole - 1) / 2].arrival > payment.arrival; hole = (hole - 1) / 2)
+        payments->heap[hole] = payments->heap[(hole - 1) / 2];
+    payments->heap[hole] = payment;
+}
+
+static struct order pop_payment(struct payments *payments)
+{
+    struct order *heap = payments->heap;
+    struct order first = heap[0];
+    struct order last = heap[--payments->size];
+    size_t hole = 0;
+
+    for (size_t child = 1; child < payments->size; hole = child, child = 2 * child + 1) {
+        child += heap[child + 1].arrival < heap[child].arrival;
+        if (last.arrival <= heap[child].arrival)
+            break;
+        heap[hole] = heap[child];
+    }
+    heap[hole] = last;
+    return first;
+}
+
+static void write_payments_before(const struct writer *writer, struct payments *payments,
+                                  int64_t arrival, uint64_t *random)
+{
+    static const char *const methods[] = {"card", "transfer", "wallet", "direct_debit"};
+    struct row row = {0};
+
+    while (payments->size && payments->heap[0].arrival < arrival) {
+        struct order payment = pop_payment(payments);
+
+        put_digits(row.fields[0], "pay_", draw(random), 16, 8);
+        put_order_id(row.fields[1], &payment);
+        put_iso_time(row.fields[2], payment.time);
+        put_amount(row.fields[3], payment.cents);
+        stpcpy(row.fields[4], methods[draw(random) % COUNT_OF(methods)]);
+        write_row(writer, &row);
+    }
+}
+
+static void write_payments(const struct writer *writer, int64_t orders, uint64_t seed)
+{
+    struct payments payments = {0};
+    uint64_t random = ~seed + 1;
+
+    for (int64_t i = 0; i < orders; i++) {
+        struct order payment = draw_order(&seed, i);
+
+        write_payments_before(writer, &payments, payment.arrival - DISORDER, &random);
+        if (draw_below(&random, 10) == 0)
+            continue;
+        payment.time += draw_exponential(&random, MEAN_PAYMENT_DELAY);
+        payment.arrival = payment.time + draw_below(&random, DISORDER + 1);
+        push_payment(&payments, payment);
+    }
+    write_payments_before(writer, &payments, INT64_MAX, &random);
+    free(payments.heap);
+}
+
+/* Tables */
+
+struct table {
+    const char *name;
+    void (*write)(const struct writer *writer, int64_t rows, uint64_t seed);
+    struct column columns[MAX_COLUMNS + 1];
+};
+
+static const struct table tables[] = {
+    {"orders",
+     write_orders,
+     {{"order_id", false},
+      {"ts", false},
+      {"user_id", false},
+      {"sku", false},
+      {"amount", true},
+      {"currency", false}}},
+    {"payments",
+     write_payments,
+     {{"payment_id", false},
+      {"order_id", false},
+      {"ts", false},
+      {"amount", true},
+      {"method", false}}},
+};
+
+static const struct table *find_table(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (strcmp(tables[i].name, name) == 0)
+            return &tables[i];
+    error(0, 0, "%s: no such table", name);
+    exit(TROUBLE);
+}
+
+static const struct spelling *find_spelling(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (strcmp(spellings[i].name, name) == 0)
+            return &spellings[i];
+    error(0, 0, "%s: no such spelling", name);
+    exit(TROUBLE);
+}
+
+static int64_t parse_count(const char *text)
+{
+    char *end;
+
+    errno = 0;
+    int64_t count = strtoll(text, &end, 10);
+    if (errno || end == text || *end || count < 0)
+        error(TROUBLE, 0, "%s: not a count", text);
+    return count;
+}
+
+int main(int argc, char **argv)
+{
+    static char buffer[1 << 16];
+
+    if (argc != 5)
+        error(TROUBLE, 0, "usage: generate TABLE SPELLING ROWS SEED");
+
+    const struct table *table = find_table(argv[1]);
+    struct writer writer = {find_spelling(argv[2]), table->columns};
+    int64_t rows = parse_count(argv[3]);
+    uint64_t seed = (uint64_t)parse_count(argv[4]);
+
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    if (!writer.spelling->json)
+        write_header(&writer);
+    table->write(&writer, rows, seed);
+    if (fclose(stdout) != 0)
+        error(TROUBLE, errno, "standard output");
+    return 0;
+}

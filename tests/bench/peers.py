@@ -1,0 +1,75 @@
+"""The programs that tjoin is timed beside, each set up for its best time.
+
+They use every core, are told the columns, convert nothing that the join does not need, keep no row
+order, and write CSV, their cheapest text, even where tjoin writes NDJSON.
+"""
+
+import os
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cases import Join
+from data import Input
+
+PYTHON = os.environ.get("PYTHON") or "python3"
+STDIN = "/dev/stdin"
+
+
+def duckdb_scan(side: Input) -> str:
+    path = side.path.replace("'", "''")
+    columns = dict.fromkeys(side.columns, "VARCHAR")
+    if side.is_json:
+        return f"read_json('{path}', format='newline_delimited', columns={columns})"
+    return f"read_csv('{path}', header=true, auto_detect=false, columns={columns})"
+
+
+def duckdb_command(join: Join, left: Input, right: Input) -> list[str]:
+    script = f"""
+        SET preserve_insertion_order = false;
+        COPY (
+            WITH l AS (FROM {duckdb_scan(left)}), r AS (FROM {duckdb_scan(right)}) {join.duckdb}
+        ) TO '/dev/stdout' (FORMAT csv, HEADER, USE_TMP_FILE false)
+    """
+    return ["duckdb", "-init", os.devnull, "-batch", "-bail", "-c", script]
+
+
+def polars_scan(side: Input) -> str:
+    # Polars maps its files into memory, which a pipe does not allow.
+    source = "sys.stdin.buffer.read()" if side.path == STDIN else repr(side.path)
+    scan = "scan_ndjson" if side.is_json else "scan_csv"
+    return f"pl.{scan}({source}, schema=dict.fromkeys({side.columns}, pl.String))"
+
+
+def polars_command(join: Join, left: Input, right: Input) -> list[str]:
+    script = f"""
+import sys
+import polars as pl
+def iso_ms(name):
+    time = pl.col(name).str.to_datetime("%Y-%m-%dT%H:%M:%S%.3fZ", time_unit="ms", cache=False)
+    return time.to_physical()
+l = {polars_scan(left)}
+r = {polars_scan(right)}
+({join.polars}).sink_csv(sys.stdout.buffer, maintain_order=False, engine="streaming")
+"""
+    return [PYTHON, "-c", script]
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    command: Callable[[Join, Input, Input], list[str]]
+    version_command: list[str]
+
+    def version(self) -> str | None:
+        """None if it is not installed."""
+        try:
+            words = subprocess.check_output(self.version_command, stderr=subprocess.DEVNULL)
+        except (OSError, subprocess.CalledProcessError):
+            return None
+        return words.decode().split()[0].removeprefix("v")
+
+
+DUCKDB = Peer("DuckDB", duckdb_command, ["duckdb", "--version"])
+POLARS = Peer("Polars", polars_command, [PYTHON, "-c", "import polars; print(polars.__version__)"])
+PEERS = [DUCKDB, POLARS]
