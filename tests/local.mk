@@ -1,0 +1,41 @@
+check_PROGRAMS = tests/unit/csv_test tests/unit/json_test tests/unit/time_test
+unit_support = tests/unit/support.c tests/unit/support.h
+tests_unit_csv_test_SOURCES = tests/unit/csv_test.c $(unit_support)
+tests_unit_json_test_SOURCES = tests/unit/json_test.c $(unit_support)
+tests_unit_time_test_SOURCES = tests/unit/time_test.c $(unit_support)
+LDADD = libtjoin.a -lcmocka -ljansson
+
+EXTRA_DIST += .clang-format .clang-tidy tests/run tests/helpers.bash
+
+dist-hook:
+	$(MKDIR_P) $(distdir)/tests/reference
+	cp $(srcdir)/tests/*.bats $(distdir)/tests
+	cp $(srcdir)/tests/reference/*.py $(distdir)/tests/reference
+
+check-local: tjoin libtjoin.a $(check_PROGRAMS)
+	@TJOIN=$(abs_builddir)/tjoin $(srcdir)/tests/run \
+	    $(srcdir)/tests/reference $(srcdir)/tests/*.bats $(check_PROGRAMS)
+
+demo: tjoin
+	@$(srcdir)/testdata/demo ./tjoin
+
+find_c_files = find $(srcdir)/cmd $(srcdir)/lib $(srcdir)/tests -name '*.[ch]'
+
+format:
+	$(find_c_files) | xargs clang-format -i
+
+lint: lint-format lint-tidy lint-shell
+
+lint-format:
+	$(find_c_files) | xargs clang-format --dry-run --Werror
+
+# One file to a process: clang-tidy 14 misjudges va_list in every file after its first.
+lint-tidy:
+	$(find_c_files) -name '*.c' | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- \
+	    $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -fno-caret-diagnostics
+
+lint-shell:
+	cd $(srcdir) && { grep -rlE '^#!.*/(env )?(sh|bash|bats)$$' bootstrap .ci testdata tests; \
+	    echo tests/helpers.bash; } | xargs shellcheck
+
+.PHONY: demo format lint lint-format lint-tidy lint-shell
