@@ -1,0 +1,114 @@
+# shellcheck shell=bash
+# Each test starts in a directory of its own, which holds two small inputs:
+#
+#   a is paid after 1 minute and again after exactly 15, b after 16, c never, and d has no order.
+
+ROOT=$(realpath "$BATS_TEST_DIRNAME/..")
+TJOIN=$(realpath "${TJOIN:-$ROOT/build/tjoin}")
+DAY=2027-01-02
+# shellcheck disable=SC2034 # for the tests
+JOIN=(interval -k k -t ts --between "0,15m")
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    put orders.csv id,k,ts "o1,a,${DAY}T10:00:00Z" "o2,b,${DAY}T10:01:00Z" "o3,c,${DAY}T10:02:00Z"
+    put payments.csv id,k,ts "p1,a,${DAY}T10:01:00Z" "p2,d,${DAY}T10:03:00Z" \
+        "p3,a,${DAY}T10:15:00Z" "p4,b,${DAY}T10:17:00Z"
+}
+
+# put FILE LINE...
+put() {
+    printf '%s\n' "${@:2}" >"$1"
+}
+
+# as_ndjson FILE: simple CSV, with every value a string.
+as_ndjson() {
+    awk -F, 'NR == 1 { split($0, names); next }
+        { for (i = 1; i <= NF; i++) printf "%s\"%s\":\"%s\"", i == 1 ? "{" : ",", names[i], $i
+          print "}" }' "$1"
+}
+
+# many COUNT: CSV records with a key each, a second apart.
+many() {
+    awk -v count="$1" 'BEGIN { print "id,k,ts"
+        for (i = 1; i <= count; i++) printf "r%d,k%d,%d\n", i, i, 1798884000 + i }'
+}
+
+# The program, under a limit that turns a hang into a failure.
+tjoin() {
+    timeout -k 5 120 "$TJOIN" "$@"
+}
+
+# exits STATUS ARGUMENT...: runs tjoin, into the files stdout and stderr.
+exits() {
+    local actual=0
+
+    tjoin "${@:2}" >stdout 2>stderr || actual=$?
+    ((actual == $1)) || complain "tjoin ${*:2}: status $actual, not $1" "$(<stderr)"
+}
+
+succeeds() {
+    exits 0 "$@"
+}
+
+fails() {
+    exits 2 "$@"
+}
+
+complain() {
+    printf '%s\n' "$@" >&2
+    return 1
+}
+
+# holds FILE LINE...: exactly these lines.
+holds() {
+    diff -u <((($# == 1)) || printf '%s\n' "${@:2}") "$1"
+}
+
+# holds_rows FILE HEADER ROW...: the rows in any order.
+holds_rows() {
+    diff -u <(printf '%s\n' "${@:2}" | sort_rows) <(sort_rows <"$1")
+}
+
+sort_rows() {
+    local header
+
+    IFS= read -r header && printf '%s\n' "$header" && LC_ALL=C sort
+}
+
+# pairs 'LEFT,RIGHT ...' ARGUMENT...: the join yields just these pairs of ids.
+pairs() {
+    local -a expected
+
+    read -ra expected <<<"$1"
+    succeeds "${@:2}" --select 'left.id as l, right.id as r' --output-format csv &&
+        holds_rows stdout l,r "${expected[@]}"
+}
+
+# mentions FILE TEXT...
+mentions() {
+    local text
+
+    for text in "${@:2}"; do
+        grep -qF -- "$text" "$1" || complain "$1 lacks '$text':" "$(<"$1")" || return
+    done
+}
+
+says() {
+    mentions stderr "$@"
+}
+
+# json_is FILE FILTER VALUE
+json_is() {
+    diff -u <(printf '%s\n' "$3") <(jq -c "$2" "$1")
+}
+
+# eventually COMMAND...: waits for another process to make it true.
+eventually() {
+    local deadline=$((SECONDS + 60))
+
+    until "$@"; do
+        ((SECONDS < deadline)) || complain "never true: $*" || return
+        sleep 0.02
+    done
+}
