@@ -9,7 +9,8 @@
 
 enum { JSON_MAX_DEPTH = 1000 };
 
-/* A value as it stands in the text. A string's span leaves out its quotes. */
+/* A value as it stands in the text. A string's span leaves out its quotes, and that of a null
+ * covers the word. */
 struct json_span {
     const char *data;
     uint32_t size;
@@ -42,7 +43,8 @@ struct json_scan {
 };
 
 /* Scans the first value of `text`, after any white space. If it is an object or an array and
- * `members` is not NULL, lists what is directly in it. */
+ * `members` is not NULL, lists what is directly in it; the list means nothing unless the status is
+ * JSON_OK. A text that is blank is cut, and a number that ends with the text is whole. */
 enum json_status json_scan(struct text text, struct json_members *members, struct json_scan *scan);
 
 /* Writes the content of a scanned string to `out`, which has room for `string.size` + PADDING
@@ -53,7 +55,7 @@ size_t json_unescape(struct text string, char *out);
  * U+FFFD. */
 void json_add_string(struct buffer *out, struct text text);
 
-/* Adds a value as JSON; a missing one is null. */
+/* Adds a value, which need not be padded, as compact JSON; a missing one is null. */
 void json_add_value(struct buffer *out, struct value value);
 
 /* Adds valid JSON without the white space between its tokens. */

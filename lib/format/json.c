@@ -1,0 +1,253 @@
+/* Recursive descent. Each scan_ function takes the position of its token and returns the position
+ * after it, or NULL once it has noted a fault. No byte past the end is ever accepted, so a fault at
+ * the end is a cut, and a fault before it is final. */
+#include "format/json.h"
+
+#include "base/memory.h"
+#include "base/simd.h"
+#include "value/digits.h"
+
+enum { WINDOW = 64 };
+_Static_assert((int)WINDOW <= (int)PADDING, "a window may start at the end of the text");
+_Static_assert(JSON_MAX_DEPTH == 1000, "the message in scan_container names the limit");
+
+/* A mark is a byte that interrupts a string: a quote, a backslash, a control character, or the end
+ * of the text. They are found a window at a time, and one window serves several strings. */
+struct scanner {
+    const char *end;
+    const char *window;
+    uint64_t marks; /* bit i stands for window[i] */
+    struct json_scan *result;
+};
+
+static const char *scan_container(const char *at, const char *end, int depth,
+                                  struct json_members *members, struct json_scan *result);
+
+static const char *fault(struct json_scan *result, const char *at, const char *cause)
+{
+    result->stop = at;
+    result->cause = cause;
+    return NULL;
+}
+
+static ALWAYS_INLINE uint64_t marks_in_lanes(const char *at)
+{
+    lanes bytes = lanes_load(at);
+
+    return lanes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1f) == 0));
+}
+
+static ALWAYS_INLINE void move_window(struct scanner *s, const char *at)
+{
+    s->window = at;
+    s->marks = marks_in_lanes(at) | marks_in_lanes(at + LANES) << LANES |
+               marks_in_lanes(at + 2 * LANES) << 2 * LANES |
+               marks_in_lanes(at + 3 * LANES) << 3 * LANES;
+    if (s->end - at < WINDOW)
+        s->marks |= UINT64_C(1) << (s->end - at);
+}
+
+static ALWAYS_INLINE const char *next_mark(struct scanner *s, const char *at)
+{
+    size_t offset = (size_t)(at - s->window);
+
+    if (__builtin_expect(offset < WINDOW && s->marks >> offset, true))
+        return at + __builtin_ctzll(s->marks >> offset);
+    for (move_window(s, at); !s->marks;)
+        move_window(s, s->window + WINDOW);
+    return s->window + __builtin_ctzll(s->marks);
+}
+
+static ALWAYS_INLINE const char *skip_space(const char *at, const char *end)
+{
+    while ((unsigned char)*at <= ' ' && at < end && is_space(*at))
+        at++;
+    return at;
+}
+
+/* Moves over any white space, and then over `c` if that comes next. */
+static ALWAYS_INLINE bool take(const char **at, const char *end, char c)
+{
+    if (__builtin_expect(!stands_at(*at, end, c), false)) {
+        *at = skip_space(*at, end);
+        if (!stands_at(*at, end, c))
+            return false;
+    }
+    ++*at;
+    return true;
+}
+
+static bool is_one_of(const char *at, const char *end, const char *set)
+{
+    return at < end && *at && strchr(set, *at);
+}
+
+/* Takes any mark but a quote. */
+__attribute__((noinline)) static const char *scan_escape(const char *at, const char *end,
+                                                         struct json_scan *result)
+{
+    if (!stands_at(at, end, '\\'))
+        return fault(result, at, "a line break or control character inside a string");
+    if (is_one_of(++at, end, "\"\\/bfnrt"))
+        return at + 1;
+    if (!stands_at(at, end, 'u'))
+        return fault(result, at, "an unknown escape in a string");
+    for (int i = 0; i < 4; i++)
+        if (!is_one_of(++at, end, "0123456789abcdefABCDEF"))
+            return fault(result, at, "expected four hexadecimal digits after \\u");
+    return at + 1;
+}
+
+/* Starts after the opening quote. */
+static ALWAYS_INLINE const char *scan_string(struct scanner *s, const char *begin,
+                                             struct json_span *span)
+{
+    const char *at = next_mark(s, begin);
+    bool escaped = false;
+
+    while (__builtin_expect(!stands_at(at, s->end, '"'), false)) {
+        at = scan_escape(at, s->end, s->result);
+        if (!at)
+            return NULL;
+        at = next_mark(s, at);
+        escaped = true;
+    }
+    *span = (struct json_span){begin, (uint32_t)(at - begin), VALUE_TEXT, escaped};
+    return at + 1;
+}
+
+static ALWAYS_INLINE const char *scan_digits(const struct scanner *s, const char *at)
+{
+    struct text digits = digits_at(at, s->end);
+
+    return digits.size ? text_end(digits) : fault(s->result, at, "expected a digit");
+}
+
+static ALWAYS_INLINE const char *scan_number(const struct scanner *s, const char *at)
+{
+    const char *whole = *at == '-' ? at + 1 : at;
+
+    at = scan_digits(s, whole);
+    if (at && *whole == '0' && at > whole + 1)
+        return fault(s->result, whole + 1, "a number with a leading zero");
+    if (at && stands_at(at, s->end, '.'))
+        at = scan_digits(s, at + 1);
+    if (at && at < s->end && (*at == 'e' || *at == 'E'))
+        at = scan_digits(s, is_one_of(at + 1, s->end, "+-") ? at + 2 : at + 1);
+    return at;
+}
+
+static ALWAYS_INLINE const char *scan_word(const struct scanner *s, const char *at,
+                                           struct text word)
+{
+    if (text_starts_with(text_between(at, s->end), word))
+        return at + word.size;
+    for (const char *letter = word.data; stands_at(at, s->end, *letter); letter++)
+        at++;
+    return fault(s->result, at, "expected true, false or null");
+}
+
+/* `depth` counts the containers around the value. */
+static ALWAYS_INLINE const char *scan_value(struct scanner *s, const char *at, int depth,
+                                            struct json_members *members, struct json_span *span)
+{
+    enum value_type type;
+    const char *stop;
+
+    if (take(&at, s->end, '"'))
+        return scan_string(s, at, span);
+    if (at == s->end)
+        return fault(s->result, at, "expected a value");
+    if (is_digit(*at) || *at == '-') {
+        type = VALUE_NUMBER;
+        stop = scan_number(s, at);
+    } else if (*at == '{' || *at == '[') {
+        type = VALUE_JSON;
+        stop = scan_container(at, s->end, depth + 1, members, s->result);
+    } else if (*at == 't' || *at == 'f') {
+        type = VALUE_BOOLEAN;
+        stop = *at == 't' ? scan_word(s, at, TEXT("true")) : scan_word(s, at, TEXT("false"));
+    } else if (*at == 'n') {
+        type = VALUE_NULL;
+        stop = scan_word(s, at, TEXT("null"));
+    } else {
+        return fault(s->result, at, "expected a value");
+    }
+    if (stop)
+        *span = (struct json_span){at, (uint32_t)(stop - at), type, false};
+    return stop;
+}
+
+/* Takes the colon too. */
+static ALWAYS_INLINE const char *scan_name(struct scanner *s, const char *at,
+                                           struct json_span *name)
+{
+    if (!take(&at, s->end, '"'))
+        return fault(s->result, at, "expected a name in double quotes");
+    at = scan_string(s, at, name);
+    if (at && !take(&at, s->end, ':'))
+        return fault(s->result, at, "expected ':' after a name");
+    return at;
+}
+
+static ALWAYS_INLINE struct json_member *add_member(struct json_members *members)
+{
+    RESERVE(members->at, members->capacity, members->count + 1);
+    return &members->at[members->count++];
+}
+
+/* Starts after the opening bracket. */
+static ALWAYS_INLINE const char *scan_members(struct scanner *s, const char *at, char close,
+                                              int depth, struct json_members *members)
+{
+    struct json_member unlisted;
+
+    if (take(&at, s->end, close))
+        return at;
+    move_window(s, at);
+    do {
+        struct json_member *member = members ? add_member(members) : &unlisted;
+
+        if (close == '}')
+            at = scan_name(s, at, &member->name);
+        else
+            member->name = (struct json_span){"", 0, VALUE_MISSING, false};
+        if (at)
+            at = scan_value(s, at, depth, NULL, &member->value);
+        if (!at)
+            return NULL;
+    } while (take(&at, s->end, ','));
+    if (take(&at, s->end, close))
+        return at;
+    return fault(s->result, at, close == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
+}
+
+static const char *scan_container(const char *at, const char *end, int depth,
+                                  struct json_members *members, struct json_scan *result)
+{
+    struct scanner s = {.end = end, .result = result};
+
+    if (depth > JSON_MAX_DEPTH)
+        return fault(result, at, "nested over the limit of 1,000 deep");
+    return *at == '{' ? scan_members(&s, at + 1, '}', depth, members)
+                      : scan_members(&s, at + 1, ']', depth, members);
+}
+
+enum json_status json_scan(struct text text, struct json_members *members, struct json_scan *scan)
+{
+    /* A window with no marks is moved at its first use. */
+    struct scanner s = {.end = text_end(text), .window = text.data, .result = scan};
+
+    if (members)
+        members->count = 0;
+    const char *stop = scan_value(&s, text.data, 0, members, &scan->value);
+    if (stop) {
+        scan->stop = stop;
+        scan->cause = NULL;
+        return JSON_OK;
+    }
+    if (scan->stop < s.end)
+        return JSON_INVALID;
+    scan->cause = "the text ends before the value is complete";
+    return JSON_CUT;
+}
