@@ -1,4 +1,4 @@
-/* Durations as options spell them: 500ms, 1h30m, 2d, 0, inf, with an optional sign. */
+/* Durations as options spell them: 500ms, 1h30m, 1.5d, 0, inf, with an optional sign. */
 #ifndef TJOIN_VALUE_DURATION_H
 #define TJOIN_VALUE_DURATION_H
 

@@ -16,7 +16,7 @@ void time_format_free(struct time_format *format);
 enum {
     TIME_ZONELESS = 1, /* it names no zone and the format has none: read as UTC */
     TIME_TWICE = 2,    /* the clocks went back: `time` is the first reading, `later` the second */
-    TIME_LIKE_DATE = 4 /* an epoch number that also reads as YYYYMMDDHH */
+    TIME_LIKE_DATE = 4 /* an epoch number that also reads as YYYYMMDDHH, from 1900 on */
 };
 
 struct timestamp {
@@ -27,7 +27,11 @@ struct timestamp {
 
 /* What one thread remembers between times of one format. It changes no result. Start it zeroed. */
 struct time_cache {
-    uint64_t words[8];
+    uint64_t head;    /* the first eight bytes of the last text that began with a date */
+    uint16_t tail;    /* and the next two */
+    uint8_t size;     /* of the date among them */
+    bool usable;      /* there was such a text, and it had all ten bytes */
+    int64_t midnight; /* in seconds */
 };
 
 /* `text` is followed by PADDING readable bytes. The error gives the text, the cause and the option
