@@ -1,0 +1,110 @@
+#include "command.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+enum { MOST_THREADS = 1024 };
+
+static size_t available_cpus(void)
+{
+    cpu_set_t cpus;
+
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+}
+
+static size_t read_limit(void)
+{
+    const char *setting = getenv("TJOIN_READ_SIZE");
+    size_t limit = setting ? strtoul(setting, NULL, 10) : 0;
+
+    return limit ? limit : SIZE_MAX;
+}
+
+static void check_applicable(const struct words *words, struct error *error)
+{
+    for (size_t i = 0; i < words->given_count; i++) {
+        const struct given *given = &words->given[i];
+        const struct mode_entry *mode = words->stages[given->stage].mode;
+        const char *argument = option_table[given->id].argument;
+
+        if (!(option_table[given->id].modes & mode->bit))
+            fail(error, "%s does not apply to %s", option_name(given->id, given->side).string,
+                 mode->name);
+        if (argument && !*given->value && (!strcmp(argument, "FILE") || !strcmp(argument, "DIR")))
+            fail(error, "%s needs a name, not an empty value",
+                 option_name(given->id, given->side).string);
+    }
+}
+
+static unsigned read_fail_on(struct asker asker)
+{
+    static const enum count kinds[] = {COUNT_UNMATCHED, COUNT_MISMATCHED, COUNT_LATE, COUNT_REJECTED};
+    const char *list = get_string(asker, OPTION_FAIL_ON);
+    struct names names = {0};
+    unsigned all = 0;
+
+    if (list)
+        names_add_list(&names, *list ? list : ",");
+    for (size_t i = 0; i < names.count; i++) {
+        unsigned one = 0;
+
+        for (size_t j = 0; j < COUNT_OF(kinds); j++)
+            one |= (unsigned)text_alike(names.at[i], text_of(count_name(kinds[j]))) << kinds[j];
+        if (!one)
+            refuse_value(asker, OPTION_FAIL_ON, "expected unmatched, mismatched, late or rejected");
+        all |= one;
+    }
+    names_free(&names);
+    return all;
+}
+
+static void read_stage(struct asker asker, struct stage_plan *stage)
+{
+    const struct stage_words *words = &asker.words->stages[asker.stage];
+
+    if (words->operand_count != 2) {
+        fail(asker.error, "%s takes two inputs, LEFT and RIGHT, not %zu", words->mode->name,
+             words->operand_count);
+        return;
+    }
+    for (asker.side = LEFT; asker.side <= RIGHT; asker.side++) {
+        stage->sides[asker.side].input.path = words->operands[asker.side];
+        read_side(asker, &stage->sides[asker.side]);
+    }
+    if (strcmp(stage->sides[LEFT].input.name, stage->sides[RIGHT].input.name) == 0)
+        fail(asker.error, "two inputs have the same name; use --left-name and --right-name");
+    read_join(asker, stage);
+    stage->unmatched = get_string(asker, OPTION_UNMATCHED);
+    stage->late = get_string(asker, OPTION_LATE);
+    stage->rejects = get_string(asker, OPTION_REJECTS);
+}
+
+static void read_run(struct asker asker, struct plan *plan)
+{
+    plan->output = get_string(asker, OPTION_OUTPUT);
+    plan->output_dir = get_string(asker, OPTION_OUTPUT_DIR);
+    plan->stats = get_string(asker, OPTION_STATS);
+    plan->select = get_string(asker, OPTION_SELECT);
+    plan->output_format = get_choice(asker, OPTION_OUTPUT_FORMAT, -1) + 1;
+    plan->threads = get_number(asker, OPTION_THREADS, 1, MOST_THREADS, available_cpus());
+    plan->read_limit = read_limit();
+}
+
+bool command_read(struct command *command, const struct words *words, struct error *error)
+{
+    struct asker asker = {words, 0, BOTH_SIDES, error};
+
+    *command = (struct command){.plan.stage_count = words->stage_count, .verbosity = VERBOSITY_AUTO};
+    if (!words->stages[words->stage_count - 1].mode)
+        return fail(error, "a mode is missing");
+    check_applicable(words, error);
+    read_run(asker, &command->plan);
+    command->fail_on = read_fail_on(asker);
+    if (get_string(asker, OPTION_VERBOSE))
+        command->verbosity = VERBOSITY_VERBOSE;
+    if (get_string(asker, OPTION_QUIET))
+        command->verbosity = VERBOSITY_QUIET;
+    for (; asker.stage < words->stage_count && !failed(error); asker.stage++)
+        read_stage(asker, &command->plan.stages[asker.stage]);
+    return !failed(error);
+}

@@ -1,0 +1,21 @@
+/* Gives the sorted words their meaning, and refuses what makes no sense together. */
+#ifndef TJOIN_CMD_COMMAND_H
+#define TJOIN_CMD_COMMAND_H
+
+#include "values.h"
+
+enum verbosity { VERBOSITY_QUIET, VERBOSITY_AUTO, VERBOSITY_VERBOSE };
+
+struct command {
+    struct plan plan;
+    unsigned fail_on; /* a bit for each enum count */
+    enum verbosity verbosity;
+};
+
+bool command_read(struct command *command, const struct words *words, struct error *error);
+
+/* For command.c. */
+void read_side(struct asker asker, struct side_plan *side);
+void read_join(struct asker asker, struct stage_plan *stage);
+
+#endif

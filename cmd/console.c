@@ -1,0 +1,142 @@
+#include "console.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "io/fd.h"
+
+#define PROGRESS_PERIOD (250 * MILLISECOND)
+#define LOGGED_PROGRESS_PERIOD (10 * SECOND)
+#define ERASE_LINE "\r\033[K"
+
+struct console console_for(const struct command *command)
+{
+    const struct plan *plan = &command->plan;
+    struct console console = {.verbosity = command->verbosity, .is_terminal = isatty(STDERR_FILENO)};
+    bool rows_on_screen = !plan->output && !plan->output_dir && isatty(STDOUT_FILENO);
+
+    if (console.verbosity == VERBOSITY_AUTO && console.is_terminal)
+        console.verbosity = VERBOSITY_VERBOSE;
+    console.shows_progress = console.verbosity == VERBOSITY_VERBOSE && !rows_on_screen;
+    console.next_progress = clock_read(CLOCK_MONOTONIC) + PROGRESS_PERIOD;
+    return console;
+}
+
+/* Writes the buffer in one piece, in place of the progress line, and frees it. */
+static void show(struct console *console, struct buffer *text)
+{
+    if (console->has_progress_line)
+        write_all(STDERR_FILENO, TEXT(ERASE_LINE));
+    console->has_progress_line = false;
+    write_all(STDERR_FILENO, buffer_text(text));
+    buffer_free(text);
+}
+
+static void add_escaped(struct buffer *out, struct text text)
+{
+    while (text.size) {
+        if (*text.data == '\n' && text_starts_with(text, TEXT("\n  "))) { /* a message's own line */
+            buffer_add_char(out, '\n');
+            text = text_after(text, 1);
+        }
+        out->size += text_escape_first(&text, buffer_reserve(out, ESCAPE_SIZE));
+    }
+}
+
+void console_say(struct console *console, const char *prefix, const char *message)
+{
+    struct buffer line = {0};
+
+    buffer_printf(&line, "tjoin: %s", prefix);
+    add_escaped(&line, text_of(message));
+    buffer_add_char(&line, '\n');
+    show(console, &line);
+}
+
+static double seconds(const struct report *report)
+{
+    return (double)report->elapsed / (double)SECOND;
+}
+
+static void show_progress(struct console *console, const struct report *report)
+{
+    struct buffer line = {0};
+
+    buffer_printf(&line, "tjoin: %" PRIu64 " records read, %" PRIu64 " rows, %.1f s%s",
+                  report_total(report, COUNT_READ), report->rows, seconds(report),
+                  console->is_terminal ? "" : "\n");
+    show(console, &line);
+    console->has_progress_line = console->is_terminal;
+    console->shown_read = report_total(report, COUNT_READ) + report->rows;
+}
+
+int64_t console_update(struct console *console, struct run *run)
+{
+    struct names *warnings = run_warnings(run);
+    struct report report;
+
+    for (size_t i = 0; i < warnings->count; i++)
+        console_say(console, "warning: ", warnings->at[i].data);
+    names_free(warnings);
+    if (!console->shows_progress)
+        return TIME_MAX;
+    run_report(run, &report);
+    if (report_total(&report, COUNT_READ) + report.rows == console->shown_read)
+        return TIME_MAX;
+
+    int64_t now = clock_read(CLOCK_MONOTONIC);
+    if (now < console->next_progress)
+        return console->next_progress - now;
+    show_progress(console, &report);
+    console->next_progress = now + (console->is_terminal ? PROGRESS_PERIOD : LOGGED_PROGRESS_PERIOD);
+    return TIME_MAX;
+}
+
+static bool is_worth_showing(const struct report *report, enum count kind)
+{
+    return kind == COUNT_READ || kind == COUNT_MATCHED || kind == COUNT_UNMATCHED ||
+           kind == COUNT_LATE || report_total(report, kind);
+}
+
+void console_show_counts(struct console *console, const struct report *report)
+{
+    struct buffer table = {0};
+    int width = 0;
+
+    for (size_t i = 0; i < report->side_count; i++)
+        width = MAX(width, (int)strlen(report->sides[i].name));
+    buffer_printf(&table, "tjoin: %" PRIu64 " row%s in %.2f s\n  %*s", report->rows,
+                  report->rows == 1 ? "" : "s", seconds(report), width, "");
+    for (int kind = 0; kind < COUNT_KINDS; kind++)
+        if (is_worth_showing(report, kind))
+            buffer_printf(&table, " %11s", count_name(kind));
+    for (size_t i = 0; i < report->side_count; i++) {
+        buffer_printf(&table, "\n  %-*s", width, report->sides[i].name);
+        for (int kind = 0; kind < COUNT_KINDS; kind++)
+            if (is_worth_showing(report, kind))
+                buffer_printf(&table, " %11" PRIu64, count_of(&report->sides[i].counts, kind));
+    }
+    buffer_add_char(&table, '\n');
+    show(console, &table);
+}
+
+void console_close(struct console *console, const struct report *report)
+{
+    uint64_t late = report_total(report, COUNT_LATE), bad = report_total(report, COUNT_REJECTED);
+    struct buffer line = {0};
+
+    if (console->verbosity == VERBOSITY_VERBOSE) {
+        console_show_counts(console, report);
+        return;
+    }
+    if (late || bad) {
+        buffer_printf(&line, "tjoin: set aside");
+        if (late)
+            buffer_printf(&line, " %" PRIu64 " late%s", late, bad ? " and" : "");
+        if (bad)
+            buffer_printf(&line, " %" PRIu64 " rejected", bad);
+        buffer_printf(&line, " record%s\n", late + bad == 1 ? "" : "s");
+    }
+    show(console, &line);
+}

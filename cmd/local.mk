@@ -1,0 +1,18 @@
+tjoin_SOURCES = \
+	cmd/command.c \
+	cmd/command.h \
+	cmd/console.c \
+	cmd/console.h \
+	cmd/help.c \
+	cmd/help.h \
+	cmd/input_options.c \
+	cmd/join_options.c \
+	cmd/main.c \
+	cmd/options.c \
+	cmd/options.h \
+	cmd/signals.c \
+	cmd/signals.h \
+	cmd/values.c \
+	cmd/values.h \
+	cmd/words.c \
+	cmd/words.h

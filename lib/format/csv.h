@@ -1,0 +1,51 @@
+/* CSV rows. csv_frame is the one authority on where a row ends; libcsv decodes and quotes fields. */
+#ifndef TJOIN_FORMAT_CSV_H
+#define TJOIN_FORMAT_CSV_H
+
+#include "base/buffer.h"
+#include "value/value.h"
+
+struct csv_frame {
+    struct text row;  /* without its line end */
+    bool is_ended;    /* by a line end, not by the end of the text */
+    bool is_unclosed; /* the text ends inside quotes */
+    bool has_trailer; /* there is text after a closing quote */
+    bool is_strict;   /* no padding, and no quote in an unquoted field */
+};
+
+/* Finds the first row of `text`. */
+struct csv_frame csv_frame(struct text text, char delimiter);
+
+/* The fields of one row; an empty one is null. They hold until the next split, and as long as the
+ * row does. Start it zeroed. */
+struct csv_fields {
+    struct value *at;
+    size_t count;
+    size_t capacity;
+    struct buffer decoded;
+    struct csv_parser *parser;
+};
+
+/* `row` was framed without a fault. */
+void csv_split(struct csv_fields *fields, struct text row, char delimiter);
+
+/* The same, faster, for a row that the index has found plain. */
+void csv_split_plain(struct csv_fields *fields, struct text row, char delimiter);
+void csv_fields_free(struct csv_fields *fields);
+
+/* The number of fields up to the last that is not empty. */
+size_t csv_filled_width(const struct csv_fields *fields);
+
+/* A field of a plain row, without its quotes. */
+static inline struct value csv_plain_value(const char *begin, const char *end)
+{
+    size_t quotes = begin < end && *begin == '"';
+    uint32_t size = (uint32_t)((size_t)(end - begin) - 2 * quotes);
+
+    return (struct value){begin + quotes, size, size ? VALUE_TEXT : VALUE_NULL};
+}
+
+/* Adds a field, in quotes if it would not be read back as it is. */
+void csv_add_field(struct buffer *out, struct text field, char delimiter);
+
+#endif

@@ -1,0 +1,161 @@
+/* JSON objects as records: one to a line, one after another, or in an array. */
+#include "format/lines.h"
+#include "format/scanner.h"
+
+static struct text skip_space(struct text text)
+{
+    while (text.size && is_space(*text.data))
+        text = text_after(text, 1);
+    return text;
+}
+
+/* A first line that is broken must not make the whole file look pretty-printed. */
+static enum framing framing_of(struct text text, struct text line, enum json_status status,
+                               const struct json_scan *scan)
+{
+    if (status != JSON_OK)
+        return text_equal(text_trim(line), TEXT("{")) ? FRAMING_JSON_STREAM : FRAMING_JSON_LINES;
+    if (scan->stop > text_end(line))
+        return FRAMING_JSON_STREAM;
+    struct text after = skip_space(text_after(line, (size_t)(scan->stop - text.data)));
+    return after.size && *after.data == '{' ? FRAMING_JSON_STREAM : FRAMING_JSON_LINES;
+}
+
+enum detection json_detect(struct layout *layout, struct text head, bool is_whole)
+{
+    struct text text = skip_space(text_after(head, layout->start)), line = first_line(text);
+    struct json_scan scan;
+
+    layout->dialect.syntax = SYNTAX_JSON;
+    layout->framing = FRAMING_JSON_ARRAY;
+    if (*text.data == '[')
+        return DETECTED;
+
+    enum json_status status = json_scan(text, NULL, &scan);
+    layout->framing = framing_of(text, line, status, &scan);
+    if (!is_whole && layout->framing == FRAMING_JSON_LINES &&
+        (status == JSON_CUT || line.size == text.size))
+        return DETECT_MORE;
+    return DETECTED;
+}
+
+static enum scan_result take_value(struct scanner *scanner, struct json_span value)
+{
+    const struct layout *layout = scanner->layout;
+
+    if (value.type == VALUE_NULL)
+        return SCAN_NOTHING;
+    if (value.type != VALUE_JSON || *value.data != '{') {
+        fail(&scanner->error, "a record must be a JSON object");
+        return SCAN_BAD;
+    }
+    json_finder_reset(&scanner->finder);
+    for (size_t i = 0; i < layout->field_count; i++)
+        scanner->values[i] = json_find(&scanner->finder, layout->fields[i].name);
+    return SCAN_RECORD;
+}
+
+static enum scan_result refuse_line(struct scanner *scanner, enum json_status status,
+                                    const struct json_scan *scan)
+{
+    fail(&scanner->error, "invalid JSON at column %td: %s", scan->stop - scanner->raw.data + 1,
+         status == JSON_OK ? "text after the value" : scan->cause);
+    return SCAN_BAD;
+}
+
+enum scan_result json_next_line(struct scanner *scanner)
+{
+    struct text line = first_line(scanner->rest), after = text_after(scanner->rest, line.size);
+    struct json_scan scan;
+
+    if (after.size == 0 && (line.size == 0 || !scanner->is_last))
+        return SCAN_DONE;
+    scanner->rest = text_after(after, line_end_size(after));
+    scanner->line = scanner->point.line++;
+    scanner->raw = text_trim(line);
+    scanner->flags = 0;
+    if (scanner->raw.size == 0)
+        return SCAN_NOTHING;
+
+    enum json_status status = json_scan(scanner->raw, &scanner->finder.top, &scan);
+    if (status != JSON_OK || scan.stop != text_end(scanner->raw))
+        return refuse_line(scanner, status, &scan);
+    return take_value(scanner, scan.value);
+}
+
+static void pass_to(struct scanner *scanner, const char *place)
+{
+    scanner->point.line += count_lines(text_between(scanner->rest.data, place));
+    scanner->rest = text_between(place, text_end(scanner->rest));
+}
+
+static enum scan_result stop_at(struct scanner *scanner, const char *place, const char *cause)
+{
+    pass_to(scanner, place);
+    scanner->line = scanner->point.line;
+    scanner->raw.size = 0;
+    fail(&scanner->error, "invalid JSON: %s", cause);
+    return SCAN_FATAL;
+}
+
+/* Takes a bracket or a comma of the array around the records. Arrays may follow one another. */
+static enum scan_result take_punctuation(struct scanner *scanner)
+{
+    enum array_state *state = &scanner->point.array;
+    char mark = *scanner->rest.data;
+
+    if (*state == ARRAY_OUTSIDE && mark == '[')
+        *state = ARRAY_OPENED;
+    else if (*state != ARRAY_OUTSIDE && mark == ']')
+        *state = ARRAY_OUTSIDE;
+    else if (*state == ARRAY_AFTER_ELEMENT && mark == ',')
+        *state = ARRAY_AFTER_COMMA;
+    else
+        return stop_at(scanner, scanner->rest.data,
+                       *state == ARRAY_OUTSIDE ? "text after the array" : "expected ',' or ']'");
+    scanner->rest = text_after(scanner->rest, 1);
+    return SCAN_NOTHING;
+}
+
+static enum scan_result take_spread_value(struct scanner *scanner)
+{
+    struct json_scan scan;
+    enum json_status status = json_scan(scanner->rest, &scanner->finder.top, &scan);
+    bool may_go_on = status == JSON_CUT || (status == JSON_OK && scan.value.type == VALUE_NUMBER &&
+                                            scan.stop == text_end(scanner->rest));
+
+    if (may_go_on && !scanner->is_last)
+        return SCAN_DONE;
+    if (status != JSON_OK)
+        return stop_at(scanner, scan.stop, scan.cause);
+    scanner->raw = text_between(scanner->rest.data, scan.stop);
+    scanner->line = scanner->point.line;
+    pass_to(scanner, scan.stop);
+    if (scanner->point.array != ARRAY_OUTSIDE)
+        scanner->point.array = ARRAY_AFTER_ELEMENT;
+
+    scanner->flags = 0;
+    if (scanner->line != scanner->point.line) { /* outputs hold one record to a line */
+        scanner->compact.size = 0;
+        json_add_compact(&scanner->compact, scanner->raw);
+        scanner->raw = buffer_text(&scanner->compact);
+        json_scan(scanner->raw, &scanner->finder.top, &scan);
+    }
+    return take_value(scanner, scan.value);
+}
+
+enum scan_result json_next_value(struct scanner *scanner)
+{
+    enum array_state state = scanner->point.array;
+
+    pass_to(scanner, skip_space(scanner->rest).data);
+    if (scanner->rest.size == 0) {
+        if (scanner->is_last && state != ARRAY_OUTSIDE)
+            return stop_at(scanner, scanner->rest.data, "the array is never closed");
+        return SCAN_DONE;
+    }
+    if (scanner->layout->framing == FRAMING_JSON_STREAM || state == ARRAY_AFTER_COMMA ||
+        (state == ARRAY_OPENED && *scanner->rest.data != ']'))
+        return take_spread_value(scanner);
+    return take_punctuation(scanner);
+}

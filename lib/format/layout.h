@@ -1,0 +1,62 @@
+/* How one file is laid out, as found from its first bytes: its syntax, where its records start, and
+ * where the fields are that the command names. Read-only once found, so scanners share it. */
+#ifndef TJOIN_FORMAT_LAYOUT_H
+#define TJOIN_FORMAT_LAYOUT_H
+
+#include "base/error.h"
+#include "format/csv_index.h"
+#include "record/origin.h"
+
+enum format { FORMAT_AUTO, FORMAT_CSV, FORMAT_NDJSON };
+
+struct format_options {
+    enum format format;
+    size_t max_record_size;
+    csv_indexer *indexer;
+};
+
+/* A field that the command names. */
+struct field {
+    struct text name;
+    const char *option; /* that insists on a column of this name; NULL if none does */
+};
+
+enum framing {
+    FRAMING_CSV,
+    FRAMING_JSON_LINES,
+    FRAMING_JSON_STREAM, /* values over several lines, or several to a line */
+    FRAMING_JSON_ARRAY,
+};
+
+struct layout {
+    const struct format_options *options;
+    const struct field *fields;
+    size_t field_count;
+
+    enum framing framing;
+    struct dialect dialect;
+    size_t start;   /* the bytes before the first record */
+    int *column_of; /* CSV: for each field; negative if it has none */
+};
+
+enum detection { DETECTED, DETECT_MORE, DETECT_FAILED };
+
+/* Fills in all but the first three members. `head` is the file's start, followed by PADDING bytes;
+ * more of it changes no answer but DETECT_MORE. A file with nothing in it has SYNTAX_UNKNOWN. The
+ * error starts with a line number. */
+enum detection layout_detect(struct layout *layout, struct text head, bool is_whole,
+                             struct error *error);
+void layout_free(struct layout *layout);
+
+/* Whether a scan can start at any line without knowing what came before. */
+static inline bool layout_is_line_based(const struct layout *layout)
+{
+    return layout->framing != FRAMING_JSON_STREAM && layout->framing != FRAMING_JSON_ARRAY;
+}
+
+/* For layout.c: the same, for one syntax, from `layout->start` on. */
+enum detection csv_detect(struct layout *layout, struct text head, bool is_whole,
+                          struct error *error);
+enum detection json_detect(struct layout *layout, struct text head, bool is_whole);
+
+#endif

@@ -1,0 +1,65 @@
+#include "format/scanner.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+void scanner_init(struct scanner *scanner, struct value *values, struct budget *budget)
+{
+    *scanner = (struct scanner){
+        .values = values, .index = xmalloc(sizeof *scanner->index), .finder.strings.budget = budget};
+}
+
+void scanner_free(struct scanner *scanner)
+{
+    free(scanner->index);
+    csv_fields_free(&scanner->fields);
+    json_finder_free(&scanner->finder);
+    buffer_free(&scanner->compact);
+    error_clear(&scanner->error);
+}
+
+void scanner_start(struct scanner *scanner, const struct layout *layout, struct text text,
+                   struct scan_point point, bool is_last)
+{
+    scanner->layout = layout;
+    scanner->rest = text;
+    scanner->point = point;
+    scanner->is_last = is_last;
+    scanner->valid_end = text.data + text_valid_prefix(text);
+    scanner->indexed = NULL;
+    if (layout->framing == FRAMING_CSV)
+        scanner->next = csv_next;
+    else
+        scanner->next = layout_is_line_based(layout) ? json_next_line : json_next_value;
+}
+
+static enum scan_result refuse_size(struct scanner *scanner)
+{
+    error_clear(&scanner->error);
+    fail(&scanner->error, "a record is over %zu bytes%s; raise --max-record-size if it is meant",
+         scanner->layout->options->max_record_size,
+         scanner->layout->framing == FRAMING_CSV ? ", or a quote is not closed" : "");
+    return SCAN_FATAL;
+}
+
+enum scan_result scanner_vet(struct scanner *scanner, enum scan_result result)
+{
+    if (result == SCAN_DONE) {
+        scanner->raw = scanner->rest;
+        scanner->line = scanner->point.line;
+    }
+    if (scanner->raw.size > scanner->layout->options->max_record_size)
+        return refuse_size(scanner);
+    if (scanner->rest.data <= scanner->valid_end)
+        return result;
+    scanner->valid_end = scanner->rest.data + text_valid_prefix(scanner->rest);
+
+    size_t valid = text_valid_prefix(scanner->raw);
+    if ((result != SCAN_RECORD && result != SCAN_BAD) || valid == scanner->raw.size)
+        return result;
+    error_clear(&scanner->error);
+    fail(&scanner->error, "byte 0x%02x is not UTF-8; name the file's encoding with --encoding",
+         (unsigned char)scanner->raw.data[valid]);
+    return SCAN_BAD;
+}

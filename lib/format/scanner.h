@@ -1,0 +1,81 @@
+/* Takes a stretch of one file apart into records and the values of their named fields. It stops
+ * before a record that the stretch does not hold whole. A scanner is for one thread, and may go from
+ * file to file. */
+#ifndef TJOIN_FORMAT_SCANNER_H
+#define TJOIN_FORMAT_SCANNER_H
+
+#include "format/csv.h"
+#include "format/json_path.h"
+#include "format/layout.h"
+
+enum array_state { ARRAY_OUTSIDE, ARRAY_OPENED, ARRAY_AFTER_ELEMENT, ARRAY_AFTER_COMMA };
+
+/* All that a scan must know of what came before it. */
+struct scan_point {
+    uint64_t line;
+    enum array_state array;
+};
+
+enum scan_result {
+    SCAN_RECORD,
+    SCAN_BAD,     /* a bad record: see `error` */
+    SCAN_SKIPPED, /* a record that counts as filtered */
+    SCAN_FATAL,   /* nothing after this can be trusted: see `error` */
+    SCAN_DONE,    /* `rest` is what is left over */
+    SCAN_NOTHING, /* a blank line; never returned by scanner_next */
+};
+
+struct scanner {
+    /* The record just found. All of it holds until the next call. */
+    struct text raw;
+    uint64_t line;
+    unsigned flags;
+    struct text body;     /* if RECORD_BODY */
+    struct value *values; /* the caller's array, by field */
+    struct error error;   /* with no place; the caller clears it */
+
+    struct text rest;
+    struct scan_point point; /* of `rest` */
+
+    const struct layout *layout;
+    enum scan_result (*next)(struct scanner *scanner);
+    bool is_last;
+    const char *valid_end; /* of the UTF-8 */
+
+    struct csv_index *index;
+    const char *indexed; /* where the index starts, or NULL if it is stale */
+    size_t row;
+    size_t mark;
+    struct csv_fields fields;
+
+    struct json_finder finder;
+    struct buffer compact;
+};
+
+void scanner_init(struct scanner *scanner, struct value *values, struct budget *budget);
+void scanner_free(struct scanner *scanner);
+
+/* `text` is followed by PADDING bytes, and ends in CR only if it is the file's last. */
+void scanner_start(struct scanner *scanner, const struct layout *layout, struct text text,
+                   struct scan_point point, bool is_last);
+
+/* For scanner_next. */
+enum scan_result csv_next(struct scanner *scanner);
+enum scan_result json_next_line(struct scanner *scanner);
+enum scan_result json_next_value(struct scanner *scanner);
+enum scan_result scanner_vet(struct scanner *scanner, enum scan_result result);
+
+static inline enum scan_result scanner_next(struct scanner *scanner)
+{
+    enum scan_result result;
+
+    do
+        result = scanner->next(scanner);
+    while (result == SCAN_NOTHING);
+    if (result == SCAN_RECORD && scanner->rest.data <= scanner->valid_end &&
+        scanner->raw.size <= scanner->layout->options->max_record_size)
+        return result;
+    return scanner_vet(scanner, result);
+}
+
+#endif

@@ -1,0 +1,62 @@
+#include "format/view.h"
+
+static bool is_csv(const struct view *view)
+{
+    return view->dialect->syntax == SYNTAX_CSV;
+}
+
+void view_init(struct view *view, struct budget *budget)
+{
+    *view = (struct view){.finder.strings.budget = budget};
+}
+
+void view_free(struct view *view)
+{
+    csv_fields_free(&view->fields);
+    json_finder_free(&view->finder);
+}
+
+void view_open(struct view *view, const struct dialect *dialect, const struct record *record)
+{
+    struct json_scan scan;
+
+    view->dialect = dialect;
+    if (is_csv(view)) {
+        (record->flags & RECORD_PLAIN ? csv_split_plain : csv_split)(
+            &view->fields, record_raw(record), dialect->delimiter);
+        view->count = dialect->columns.count;
+    } else {
+        json_finder_reset(&view->finder);
+        json_scan(record_body(record), &view->finder.top, &scan);
+        view->count = view->finder.top.count;
+    }
+}
+
+struct text view_name(struct view *view, size_t index)
+{
+    if (is_csv(view))
+        return view->dialect->columns.at[index];
+    return value_text(json_decode(&view->finder, view->finder.top.at[index].name));
+}
+
+struct value view_value(struct view *view, size_t index)
+{
+    if (is_csv(view))
+        return view->fields.at[index];
+    return json_decode(&view->finder, view->finder.top.at[index].value);
+}
+
+struct value view_find(struct view *view, struct text name)
+{
+    if (!is_csv(view))
+        return json_find(&view->finder, name);
+    int column = names_find(&view->dialect->columns, name);
+    return column < 0 ? MISSING_VALUE : view->fields.at[column];
+}
+
+void view_add_names(struct view *view, struct names *names)
+{
+    for (size_t i = 0; i < view->count; i++)
+        if (!names_contain(names, view_name(view, i)))
+            names_add(names, view_name(view, i));
+}

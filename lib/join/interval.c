@@ -1,0 +1,96 @@
+/* Pairs all records of a key whose times are within bounds of each other.
+ *
+ * Before a record is taken, all whose deadline it has passed are released. Its partners are then a
+ * prefix of its key's list on the other side, up to its own deadline; it pairs with those, and is
+ * held for the ones to come.
+ *
+ * A semi or anti join writes no pairs, so it must not walk them all either. Every record marks a
+ * prefix, so the note of a key's oldest entry can say how far the marks go. */
+#include <stdlib.h>
+
+#include "join/timeout.h"
+
+enum { LOOK_AHEAD = 8 };
+
+static void *open_interval(struct joiner *joiner)
+{
+    struct timeout *timeout = xmalloc(sizeof *timeout);
+
+    *timeout = timeout_for(joiner);
+    return timeout;
+}
+
+static inline void expire(void *state, int64_t now)
+{
+    struct timeout *timeout = state;
+
+    for (struct entry *due; (due = timeout_due(timeout, now));) {
+        if (due->note && due->note != due->self)
+            store_at(&timeout->joiner->stores[record_side(&due->record)], due->next)->note =
+                due->note;
+        joiner_release(timeout->joiner, due);
+    }
+}
+
+static void pair_up_to(struct joiner *joiner, struct record *record, struct entry *partner,
+                       int64_t latest)
+{
+    enum side side = record_side(record);
+    const struct store *others = &joiner->stores[other_side(side)];
+
+    for (; partner && partner->record.time <= latest; partner = store_next(others, partner)) {
+        if (side == LEFT)
+            joiner_pair(joiner, record, &partner->record);
+        else
+            joiner_pair(joiner, &partner->record, record);
+    }
+}
+
+static void mark_up_to(struct joiner *joiner, struct record *record, struct entry *oldest,
+                       int64_t latest)
+{
+    const struct store *others = &joiner->stores[other_side(record_side(record))];
+    struct entry *partner = oldest->note ? store_at(others, oldest->note) : oldest;
+
+    for (; partner && partner->record.time <= latest; partner = store_next(others, partner)) {
+        joiner_match(joiner, &partner->record);
+        joiner_match(joiner, record);
+        oldest->note = partner->self;
+    }
+}
+
+/* A matched record need not be held if the batch shows that none of the other side comes in time. */
+static bool has_no_more_partners(const struct item *item, const struct item *end, int64_t deadline)
+{
+    enum side side = record_side(item->record);
+
+    end = MIN(end, item + LOOK_AHEAD);
+    while (++item < end && item->time <= deadline)
+        if (record_side(item->record) != side)
+            return false;
+    return item < end;
+}
+
+static void take(void *state, const struct item *item, const struct item *end)
+{
+    struct timeout *timeout = state;
+    struct joiner *joiner = timeout->joiner;
+
+    for (; item < end; item++) {
+        struct record *record = item->record;
+        int64_t deadline = timeout_deadline(timeout, record);
+
+        joiner_prefetch(joiner, item, end);
+        expire(timeout, item->time);
+
+        struct entry *oldest = store_first(&joiner->stores[other_side(record_side(record))], record);
+        if (oldest && joiner_writes_pairs(joiner))
+            pair_up_to(joiner, record, oldest, deadline);
+        else if (oldest)
+            mark_up_to(joiner, record, oldest, deadline);
+        if (!(record->flags & RECORD_MATCHED && has_no_more_partners(item, end, deadline)))
+            timeout_hold(timeout, record);
+    }
+}
+
+const struct mode interval_mode = {open_interval, free, take, expire};

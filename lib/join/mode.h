@@ -1,0 +1,29 @@
+/* A mode is the rule by which records pair. It sees them in event-time order, keeps what must wait in
+ * the joiner's stores, and tells the joiner what happens. What it writes must not depend on where
+ * batches end, nor on when `advance` is called. */
+#ifndef TJOIN_JOIN_MODE_H
+#define TJOIN_JOIN_MODE_H
+
+#include "join/joiner.h"
+
+struct mode {
+    /* Returns the mode's state, which the others are given. */
+    void *(*open)(struct joiner *joiner);
+    void (*close)(void *state);
+
+    /* The records are the mode's to mark, until it returns. */
+    void (*take)(void *state, const struct item *items, const struct item *end);
+
+    /* All records before `now` have been taken. TIME_MAX is the end. */
+    void (*advance)(void *state, int64_t now);
+};
+
+extern const struct mode interval_mode;
+
+/* Whether a deadline has passed. At the end, all have. */
+static inline bool is_past(int64_t deadline, int64_t now)
+{
+    return deadline < now || now == TIME_MAX;
+}
+
+#endif

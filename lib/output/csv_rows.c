@@ -1,0 +1,95 @@
+/* Rows as CSV or TSV. Every cell is followed by a delimiter, and the last becomes the line end. */
+#include "output/writer.h"
+
+static void add_cell(struct writer *writer, struct text text)
+{
+    csv_add_field(writer->out, text, writer->delimiter);
+    buffer_add_char(writer->out, writer->delimiter);
+}
+
+static void refuse_extra(struct writer *writer, const struct record *record, size_t field)
+{
+    fail(writer->error,
+         PLACE ": the field %s is not among the columns, which the input's first record gave; "
+               "name the columns with --select, or use --output-format ndjson",
+         PLACE_OF(writer->catalog, record), quote(view_name(&writer->view, field)).string);
+}
+
+/* Copies a plain row with another delimiter, unless one of its values would then need quotes. */
+static bool add_translated(struct writer *writer, struct text row, char from)
+{
+    char *out = buffer_reserve(writer->out, row.size + 1);
+    signed char to = (signed char)writer->delimiter;
+
+    for (size_t at = 0; at < row.size; at += LANES) {
+        lanes bytes = lanes_load(row.data + at);
+
+        if (lanes_mask((bytes == to) | (bytes == '"')) & ((1U << MIN(row.size - at, LANES)) - 1))
+            return false;
+        bytes ^= (bytes == (signed char)from) & (signed char)(from ^ to);
+        memcpy(out + at, &bytes, LANES);
+    }
+    out[row.size] = writer->delimiter;
+    writer->out->size += row.size + 1;
+    return true;
+}
+
+static void add_cells(struct writer *writer, struct column_group *group, const struct record *record)
+{
+    if (record && group->is_aligned && record->flags & RECORD_PLAIN &&
+        add_translated(writer, record_raw(record), group->origin->dialect.delimiter))
+        return;
+
+    const struct value *cells = record ? writer_align(writer, group, record, refuse_extra) : NULL;
+    for (size_t i = 0; i < group->names.count; i++)
+        add_cell(writer, cells ? value_text(cells[i]) : TEXT(""));
+}
+
+void csv_add_record(struct writer *writer, struct column_group *group, const struct record *record)
+{
+    if (record && writer_dialect(writer, group, record)->delimiter == writer->delimiter &&
+        group->is_aligned && record->flags & RECORD_TIDY) {
+        struct text raw = record_raw(record);
+        char *out = buffer_reserve(writer->out, raw.size + 1);
+
+        memcpy(out, raw.data, raw.size);
+        out[raw.size] = writer->delimiter;
+        writer->out->size += raw.size + 1;
+    } else {
+        add_cells(writer, group, record);
+    }
+}
+
+static void end_line(struct buffer *out, size_t start)
+{
+    if (out->size == start + 1) { /* a blank line would not be read as a row */
+        out->size--;
+        buffer_add_text(out, TEXT("\"\"\n"));
+    } else if (out->size > start) {
+        out->data[out->size - 1] = '\n';
+    }
+}
+
+static void add_row(struct writer *writer, const struct row *row)
+{
+    size_t start = writer->out->size;
+    struct column_group *end = writer->groups + writer->shape->count;
+
+    for (struct column_group *group = writer->groups; group < end; group++) {
+        if (group->element.kind == ELEMENT_RECORD)
+            csv_add_record(writer, group, row->parts[group->element.input]);
+        else
+            add_cell(writer, value_text(writer_value(writer, &group->element, row)));
+    }
+    end_line(writer->out, start);
+}
+
+void csv_rows_start(struct writer *writer)
+{
+    size_t start = writer->out->size;
+
+    for (size_t i = 0; i < writer->names.count; i++)
+        add_cell(writer, writer->names.at[i]);
+    end_line(writer->out, start);
+    writer->add_row = add_row;
+}

@@ -1,0 +1,23 @@
+/* A run's figures at one moment. */
+#ifndef TJOIN_OUTPUT_REPORT_H
+#define TJOIN_OUTPUT_REPORT_H
+
+#include "record/counts.h"
+#include "record/origin.h"
+
+struct report {
+    uint64_t rows;
+    int64_t elapsed;
+    size_t side_count;
+    struct {
+        const char *name;
+        struct counts counts;
+    } sides[2 * MAX_INPUTS];
+};
+
+uint64_t report_total(const struct report *report, enum count kind);
+
+/* As --stats writes it. */
+void report_add_json(const struct report *report, struct buffer *out);
+
+#endif

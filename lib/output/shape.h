@@ -1,0 +1,28 @@
+/* What a row's columns are: whole records of inputs, and single values. */
+#ifndef TJOIN_OUTPUT_SHAPE_H
+#define TJOIN_OUTPUT_SHAPE_H
+
+#include "stream/scope.h"
+
+enum element_kind { ELEMENT_RECORD, ELEMENT_VALUE };
+
+struct element {
+    enum element_kind kind;
+    size_t input; /* of the record, or that the value's name belongs to */
+    int reference;
+    char *name;
+};
+
+struct shape {
+    struct scope scope;
+    bool is_selected; /* flat, even in NDJSON */
+    struct element *elements;
+    size_t count;
+    size_t capacity;
+};
+
+/* `select` is the argument of --select, or NULL for every visible input in turn. */
+bool shape_init(struct shape *shape, struct scope scope, const char *select, struct error *error);
+void shape_free(struct shape *shape);
+
+#endif

@@ -1,0 +1,154 @@
+#include "output/writer.h"
+
+#include <stdlib.h>
+
+static void write_row(struct sink *sink, const struct row *row)
+{
+    struct writer *writer = (struct writer *)sink;
+
+    if (!writer->add_row)
+        writer_start(writer);
+    size_t before = writer->out->size;
+    writer->add_row(writer, row);
+    if (failed(writer->error))
+        writer->out->size = before;
+    else if (writer->out->size >= OUTFILE_BUFFER)
+        outfile_send(writer->file);
+}
+
+struct writer *writer_new(enum output_format format, const struct shape *shape,
+                          struct intake_context *context, struct outfile *file, struct error *error)
+{
+    struct writer *writer = xmalloc(sizeof *writer);
+
+    *writer = (struct writer){.sink.write = write_row,
+                              .format = format,
+                              .delimiter = format == OUTPUT_TSV ? '\t' : ',',
+                              .shape = shape,
+                              .catalog = &context->catalog,
+                              .file = file,
+                              .out = outfile_buffer(file),
+                              .error = error};
+    view_init(&writer->view, context->budget);
+    return writer;
+}
+
+void writer_free(struct writer *writer)
+{
+    for (size_t i = 0; writer->groups && i < writer->shape->count; i++) {
+        names_free(&writer->groups[i].names);
+        names_free(&writer->groups[i].json_names);
+    }
+    free(writer->groups);
+    free(writer->cells);
+    names_free(&writer->names);
+    view_free(&writer->view);
+    free(writer);
+}
+
+/* A name that is taken gets its input's before it, as often as need be. */
+static void add_column(struct writer *writer, struct column_group *group, struct text name)
+{
+    struct buffer unique = {0};
+
+    buffer_add_text(&unique, name);
+    for (int prefixes = 1; names_contain(&writer->names, buffer_text(&unique)); prefixes++) {
+        unique.size = 0;
+        for (int i = 0; i < prefixes; i++)
+            buffer_printf(&unique, "%s.", writer->catalog->input_names[group->element.input]);
+        buffer_add_text(&unique, name);
+    }
+    names_add(&writer->names, buffer_text(&unique));
+    names_add(&group->names, buffer_text(&unique));
+    buffer_free(&unique);
+}
+
+static void settle_columns(struct writer *writer)
+{
+    const struct shape *shape = writer->shape;
+
+    writer->groups = xcalloc(shape->count, sizeof *writer->groups);
+    for (size_t i = 0; i < shape->count; i++) {
+        struct column_group *group = &writer->groups[i];
+
+        group->element = shape->elements[i];
+        if (group->element.kind != ELEMENT_RECORD) {
+            add_column(writer, group, text_of(group->element.name));
+            continue;
+        }
+        if (writer->format == OUTPUT_NDJSON && !shape->is_selected)
+            names_free(&writer->names); /* each record is an object of its own */
+        group->model = catalog_model(writer->catalog, group->element.input);
+        for (size_t j = 0; j < group->model->columns.count; j++)
+            add_column(writer, group, group->model->columns.at[j]);
+    }
+}
+
+void writer_start(struct writer *writer)
+{
+    static void (*const starts[])(struct writer *) = {
+        [OUTPUT_CSV] = csv_rows_start,     [OUTPUT_TSV] = csv_rows_start,
+        [OUTPUT_NDJSON] = json_rows_start, [OUTPUT_AS_READ] = as_read_start,
+        [OUTPUT_REJECTS] = rejects_start,
+    };
+
+    if (writer->add_row)
+        return;
+    if (writer->shape)
+        settle_columns(writer);
+    starts[writer->format](writer);
+}
+
+void writer_switch_origin(const struct writer *writer, struct column_group *group,
+                          const struct record *record)
+{
+    group->origin = catalog_origin(writer->catalog, record);
+    group->is_aligned = group->origin->dialect.syntax == SYNTAX_CSV &&
+                        group->names.count == group->model->columns.count &&
+                        names_equal(&group->origin->dialect.columns, &group->model->columns);
+}
+
+static int column_for(struct view *view, const struct column_group *group, size_t field)
+{
+    const struct names *columns = &group->model->columns;
+    struct text name = view_name(view, field);
+    int column = (int)field;
+
+    /* JSON members that differ in case are different members; CSV headers are one column. */
+    if (field >= columns->count || !text_equal(columns->at[field], name))
+        column = view->dialect->syntax == SYNTAX_CSV || names_contain(columns, name)
+                     ? names_find(columns, name)
+                     : NAME_ABSENT;
+    return column < (int)group->names.count ? column : NAME_ABSENT;
+}
+
+const struct value *writer_align(struct writer *writer, struct column_group *group,
+                                 const struct record *record,
+                                 void (*extra)(struct writer *, const struct record *, size_t field))
+{
+    struct view *view = &writer->view;
+
+    view_open(view, writer_dialect(writer, group, record), record);
+    if (group->is_aligned)
+        return view->fields.at;
+    RESERVE(writer->cells, writer->cell_capacity, group->names.count + 1);
+    for (size_t i = 0; i < group->names.count; i++)
+        writer->cells[i] = MISSING_VALUE;
+    for (size_t field = 0; field < view->count; field++) {
+        int column = column_for(view, group, field);
+
+        if (column >= 0)
+            writer->cells[column] = view_value(view, field);
+        else
+            extra(writer, record, field);
+    }
+    return writer->cells;
+}
+
+struct value writer_value(struct writer *writer, const struct element *element,
+                          const struct row *row)
+{
+    size_t input;
+
+    return scope_value(&writer->shape->scope, element->reference, row, &input);
+}

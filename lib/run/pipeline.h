@@ -1,0 +1,41 @@
+/* The inside of a run, for the files of this folder. */
+#ifndef TJOIN_RUN_PIPELINE_H
+#define TJOIN_RUN_PIPELINE_H
+
+#include "output/outputs.h"
+#include "run/run.h"
+#include "run/stage.h"
+
+struct run {
+    const struct plan *plan;
+    struct error *error;
+    int64_t started;
+    bool is_live;
+
+    struct intake_context context;
+    struct intake intakes[MAX_INPUTS];
+    struct stage *stages;
+    const struct sequencer *first_timed;
+
+    bool has_outputs;
+    struct shape output_shape;
+    struct outputs outputs;
+    struct outfile *stats;
+};
+
+/* Names and opens every output, and connects the stages to them. The inputs' syntax is known. */
+bool route_outputs(struct run *run);
+
+/* Whether the records that a side sets aside have somewhere to go. */
+bool route_has_late(const struct plan *plan, const struct stage_plan *stage, enum side side);
+bool route_has_rejects(const struct plan *plan, const struct stage_plan *stage);
+
+/* Takes in what another reader of the same pipe has left for its twin, so that it can't pile up. */
+void take_backlogs(struct run *run);
+
+static inline struct stage *last_stage(const struct run *run)
+{
+    return &run->stages[run->plan->stage_count - 1];
+}
+
+#endif

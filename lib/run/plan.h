@@ -1,0 +1,36 @@
+/* What to do, as the command line said it. Read-only; its strings outlive the run. */
+#ifndef TJOIN_RUN_PLAN_H
+#define TJOIN_RUN_PLAN_H
+
+#include "join/mode.h"
+#include "output/writer.h"
+
+struct side_plan {
+    struct input_options input;
+    const char *unmatched;
+    const char *late;
+};
+
+struct stage_plan {
+    struct join_options join;
+    struct side_plan sides[2];
+    const char *unmatched; /* both sides' */
+    const char *late;
+    const char *rejects;
+};
+
+struct plan {
+    struct stage_plan stages[MAX_INPUTS - 1];
+    size_t stage_count;
+
+    const char *output;
+    const char *output_dir;
+    const char *stats;
+    const char *select;
+    enum output_format output_format;
+
+    size_t threads;
+    size_t read_limit; /* the largest read, which only tests lower */
+};
+
+#endif

@@ -1,0 +1,130 @@
+/* Which file each kind of record goes to, and in what format. An option wins over --output-dir. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "run/pipeline.h"
+
+bool route_has_late(const struct plan *plan, const struct stage_plan *stage, enum side side)
+{
+    return plan->output_dir || stage->late || stage->sides[side].late;
+}
+
+bool route_has_rejects(const struct plan *plan, const struct stage_plan *stage)
+{
+    return plan->output_dir || stage->rejects;
+}
+
+static bool make_directories(const char *path, struct error *error)
+{
+    char *partial = xprintf("%s/", path);
+
+    for (char *slash = partial; !failed(error) && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(partial, 0777) < 0 && errno != EEXIST)
+            fail_errno(error, "%s: cannot make the directory", partial);
+        *slash = '/';
+    }
+    free(partial);
+    return !failed(error);
+}
+
+static enum output_format format_of_input(const struct run *run, size_t input)
+{
+    return catalog_model(&run->context.catalog, input)->syntax == SYNTAX_JSON ? OUTPUT_NDJSON
+                                                                              : OUTPUT_CSV;
+}
+
+/* `path` is NULL for a file that is yet to be named. */
+static enum output_format format_of_rows(const struct run *run, const char *path)
+{
+    if (run->plan->output_format != OUTPUT_AUTO)
+        return run->plan->output_format;
+    if (path && output_format_of(path) != OUTPUT_AUTO)
+        return output_format_of(path);
+    for (size_t i = 0; i < run->context.catalog.input_count; i++)
+        if (format_of_input(run, i) != OUTPUT_CSV)
+            return OUTPUT_NDJSON;
+    return OUTPUT_CSV;
+}
+
+/* The path that an option gives, else the one in --output-dir, else NULL. The caller frees it. */
+static char *choose_path(const struct run *run, const char *given, const char *name,
+                         const char *kind, const char *extension)
+{
+    if (given)
+        return xstrdup(given);
+    if (!run->plan->output_dir || !name)
+        return NULL;
+    return xprintf("%s/%s%s%s", run->plan->output_dir, name, kind, extension);
+}
+
+static struct sink *add_sink(struct run *run, char *path, enum output_format format,
+                             const struct shape *shape)
+{
+    struct sink *sink = path ? outputs_add(&run->outputs, path, format, shape) : NULL;
+
+    free(path);
+    return sink;
+}
+
+static struct sink *add_rows(struct run *run, const char *given, const char *name, const char *kind,
+                             const struct shape *shape)
+{
+    enum output_format format = format_of_rows(run, given);
+
+    return add_sink(run, choose_path(run, given, name, kind, output_extension(format)), format,
+                    shape);
+}
+
+static struct sink *add_side(struct run *run, struct stage *stage, enum side side,
+                             const char *given, const char *kind)
+{
+    const char *name = stage->plan->sides[side].input.name;
+    const struct shape *shape = &stage->side_shapes[side];
+    const char *extension = output_extension(format_of_input(run, shape->elements->input));
+
+    return add_sink(run, choose_path(run, given, name, kind, extension), OUTPUT_AS_READ, shape);
+}
+
+static void route_stage(struct run *run, struct stage *stage)
+{
+    const struct stage_plan *plan = stage->plan;
+    struct sink *unmatched = add_rows(run, plan->unmatched, NULL, "", &stage->row_shape);
+    struct sink *late = add_rows(run, plan->late, NULL, "", &stage->row_shape);
+
+    for (enum side side = LEFT; side <= RIGHT; side++) {
+        const struct side_plan *own = &plan->sides[side];
+
+        stage->joiner.unmatched[side] =
+            (struct outlet){add_side(run, stage, side, own->unmatched, ".unmatched"), unmatched};
+        stage->late[side] = (struct outlet){add_side(run, stage, side, own->late, ".late"), late};
+    }
+    stage->rejects.as_read = add_sink(run, choose_path(run, plan->rejects, "rejects", "", ".ndjson"),
+                                      OUTPUT_REJECTS, NULL);
+}
+
+static bool spare_inputs(const struct run *run)
+{
+    for (size_t i = 0; i < run->context.catalog.input_count; i++)
+        for (size_t j = 0; j < run->intakes[i].feed_count; j++)
+            outputs_spare(&run->outputs, &run->intakes[i].feeds[j].file);
+    return !failed(run->error);
+}
+
+bool route_outputs(struct run *run)
+{
+    const struct plan *plan = run->plan;
+    const char *output = plan->output || plan->output_dir ? plan->output : "-";
+
+    if (plan->output_dir && !make_directories(plan->output_dir, run->error))
+        return false;
+    last_stage(run)->joiner.rows = add_rows(run, output, "matched", "", &run->output_shape);
+    for (size_t i = 0; i < plan->stage_count; i++)
+        route_stage(run, &run->stages[i]);
+
+    char *stats = choose_path(run, plan->stats, "stats", "", ".json");
+    if (stats)
+        run->stats = outputs_add_file(&run->outputs, stats);
+    free(stats);
+    return spare_inputs(run) && outputs_open(&run->outputs, run->is_live);
+}

@@ -1,0 +1,107 @@
+#include "run/stage.h"
+
+void stage_init(struct stage *stage, const struct stage_plan *plan, size_t index,
+                struct budget *budget, struct error *error)
+{
+    struct joiner *joiner = &stage->joiner;
+
+    stage->plan = plan;
+    stage->clock = TIME_MIN;
+    *joiner = (struct joiner){.options = &plan->join, .right = index + 1, .error = error};
+    joiner->counts[LEFT].watermark = joiner->counts[RIGHT].watermark = TIME_MIN;
+    for (size_t i = 0; i < STORE_COUNT; i++)
+        store_init(&joiner->stores[i], budget);
+    stage->mode_state = plan->join.mode->open(joiner);
+}
+
+void stage_free(struct stage *stage)
+{
+    stage->plan->join.mode->close(stage->mode_state);
+    for (size_t i = 0; i < STORE_COUNT; i++)
+        store_free(&stage->joiner.stores[i]);
+    merge_free(&stage->merge);
+    shape_free(&stage->row_shape);
+    shape_free(&stage->side_shapes[LEFT]);
+    shape_free(&stage->side_shapes[RIGHT]);
+}
+
+static void check_zone(struct stage *stage, const struct sequencer *file)
+{
+    const struct sequencer *first = *stage->first_timed;
+
+    if (!file->first_line)
+        return;
+    if (!first) {
+        *stage->first_timed = file;
+    } else if (first->is_zoneless != file->is_zoneless) {
+        const struct sequencer *zoneless = file->is_zoneless ? file : first;
+        const struct sequencer *zoned = file->is_zoneless ? first : file;
+
+        fail_mixed_zones(stage->joiner.error, zoneless->origin->name, zoneless->first_line,
+                         zoned->origin->name, zoned->first_line);
+    }
+}
+
+/* Time can't start to move until every file has shown its first time. */
+static void check_zones(struct stage *stage)
+{
+    if (stage->has_checked_zones || merge_slowest(&stage->merge)->bound == TIME_MIN)
+        return;
+    stage->has_checked_zones = true;
+    for (int side = LEFT; side <= RIGHT; side++)
+        for (size_t i = 0; stage->intakes[side] && i < stage->intakes[side]->feed_count; i++)
+            check_zone(stage, &stage->intakes[side]->feeds[i].sequencer);
+}
+
+static void advance(struct stage *stage, int64_t now)
+{
+    if (now > stage->clock) {
+        stage->clock = now;
+        stage->plan->join.mode->advance(stage->mode_state, now);
+    }
+}
+
+static void take_event(struct stage *stage, const struct item *item)
+{
+    struct joiner *joiner = &stage->joiner;
+    enum side side = record_side(item->record);
+    bool is_late = item->record->flags & RECORD_LATE;
+
+    advance(stage, item->time);
+    joiner->counts[side].of[is_late ? COUNT_LATE : COUNT_REJECTED]++;
+    joiner_divert(joiner, is_late ? &stage->late[side] : &stage->rejects, item->record);
+}
+
+static void take_items(struct stage *stage, const struct items *items)
+{
+    const struct item *start = items->at, *end = start + items->count;
+    const struct mode *mode = stage->plan->join.mode;
+
+    for (const struct item *item = start; items->flags & RECORD_EVENT && item < end; item++) {
+        if (item->record->flags & RECORD_EVENT) {
+            mode->take(stage->mode_state, start, item);
+            take_event(stage, item);
+            start = item + 1;
+        }
+    }
+    mode->take(stage->mode_state, start, end);
+    advance(stage, end[-1].time);
+}
+
+enum progress stage_step(struct stage *stage)
+{
+    struct error *error = stage->joiner.error;
+
+    check_zones(stage);
+    const struct items *items = merge_release(&stage->merge);
+    if (items->count) {
+        take_items(stage, items);
+        return failed(error) ? STOPPED : PROGRESSED;
+    }
+
+    struct feed *slowest = merge_slowest(&stage->merge);
+    advance(stage, slowest->bound);
+    if (failed(error))
+        return STOPPED;
+    return slowest->bound == TIME_MAX ? FINISHED : slowest->pull(slowest, error);
+}

@@ -1,0 +1,32 @@
+/* One join while it runs: takes what its merge releases, and hands the records to the mode and the
+ * events to their outputs. */
+#ifndef TJOIN_RUN_STAGE_H
+#define TJOIN_RUN_STAGE_H
+
+#include "run/plan.h"
+
+struct stage {
+    const struct stage_plan *plan;
+    struct intake *intakes[2];
+    struct merge merge;
+    struct joiner joiner;
+    void *mode_state;
+    int64_t clock; /* all records before it have been taken */
+
+    struct shape row_shape;
+    struct shape side_shapes[2];
+    struct outlet late[2];
+    struct outlet rejects;
+
+    const struct sequencer **first_timed; /* the run's: the file that the others' zones must suit */
+    bool has_checked_zones;
+};
+
+void stage_init(struct stage *stage, const struct stage_plan *plan, size_t index,
+                struct budget *budget, struct error *error);
+void stage_free(struct stage *stage);
+
+/* Does one batch's worth of work. */
+enum progress stage_step(struct stage *stage);
+
+#endif

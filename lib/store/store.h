@@ -1,0 +1,134 @@
+/* Keyed state: copies of records, in the order they were added and in an oldest-first list for each
+ * key. Records reach a join in time order, so the first order is also that of their deadlines.
+ *
+ * The copies lie end to end in a log of segments, and a handle is a position in the log. The key
+ * table holds the handle of each key's newest entry. A slot whose handle has fallen behind the
+ * log's tail is free, so removing the oldest entry, which is the common case, never touches the
+ * table.
+ *
+ * A pointer to an entry holds until the entry is removed or store_compact is called. */
+#ifndef TJOIN_STORE_STORE_H
+#define TJOIN_STORE_STORE_H
+
+#include "record/record.h"
+#include "store/table.h"
+
+struct entry {
+    handle self;
+    handle next; /* of the same key, in a ring */
+    handle previous;
+    uint32_t note; /* the mode's own; starts as 0, which is no entry's handle */
+    struct record record;
+};
+
+struct segment {
+    char *data;
+    uint32_t size;
+    uint32_t used;
+};
+
+enum { ENTRY_UNIT = 16, SEGMENT_BITS = 12 };
+
+struct store {
+    struct budget *budget;
+    struct table table;       /* its tail and head are the log's */
+    struct segment *segments; /* a ring, by the upper bits of a handle */
+    uint32_t segment_mask;
+    struct entry *oldest; /* NULL if the store is empty */
+    size_t count;
+    size_t live_bytes;
+};
+
+void store_init(struct store *store, struct budget *budget);
+void store_free(struct store *store);
+
+/* A record with no key is in no key's list. */
+struct entry *store_add(struct store *store, const struct record *record);
+void store_remove(struct store *store, struct entry *entry);
+
+/* The entry added next, of any key, or NULL. */
+struct entry *store_after(const struct store *store, const struct entry *entry);
+
+/* Closes the gaps if most of the log is removed entries. Returns whether it did, in which case every
+ * entry has a new address and handle, and its note is 0. */
+bool store_compact(struct store *store);
+
+static inline struct segment *store_segment(const struct store *store, handle place)
+{
+    return &store->segments[place >> SEGMENT_BITS & store->segment_mask];
+}
+
+static inline struct entry *store_at(const struct store *store, handle place)
+{
+    size_t offset = (size_t)(place & ((1 << SEGMENT_BITS) - 1)) * ENTRY_UNIT;
+
+    return (struct entry *)(store_segment(store, place)->data + offset);
+}
+
+/* `key` is followed by PADDING readable bytes. Returns the table's slot for it, or NULL. */
+static inline handle *store_slot(const struct store *store, struct text key, uint32_t hash)
+{
+    const struct table *table = &store->table;
+
+    for (struct bucket *bucket = table_home(table, hash); bucket;
+         bucket = table_onward(table, bucket, hash))
+        for (unsigned hits = table_hits(table, bucket, hash); hits; hits &= hits - 1) {
+            handle *slot = &bucket->handles[__builtin_ctz(hits)];
+
+            if (record_has_key(&store_at(store, *slot)->record, key))
+                return slot;
+        }
+    return NULL;
+}
+
+static inline struct entry *store_newest(const struct store *store, const struct record *record)
+{
+    if (!store->count || record->flags & RECORD_NO_KEY)
+        return NULL;
+    const handle *slot = store_slot(store, record_key(record), record->hash);
+    return slot ? store_at(store, *slot) : NULL;
+}
+
+/* The oldest entry with the key of `record`, or NULL. */
+static inline struct entry *store_first(const struct store *store, const struct record *record)
+{
+    const struct entry *newest = store_newest(store, record);
+
+    return newest ? store_at(store, newest->next) : NULL;
+}
+
+/* The next newer entry with the same key, or NULL. */
+static inline struct entry *store_next(const struct store *store, const struct entry *entry)
+{
+    return table_is_older(&store->table, entry->self, entry->next) ? store_at(store, entry->next)
+                                                                   : NULL;
+}
+
+static inline struct entry *store_previous(const struct store *store, const struct entry *entry)
+{
+    return table_is_older(&store->table, entry->previous, entry->self)
+               ? store_at(store, entry->previous)
+               : NULL;
+}
+
+/* Two steps of asking for what a search for `record` will read, some records ahead of it. */
+static inline void store_prefetch_bucket(const struct store *store, const struct record *record)
+{
+    __builtin_prefetch(table_home(&store->table, record->hash));
+}
+
+static inline void store_prefetch_entry(const struct store *store, const struct record *record)
+{
+    const struct bucket *bucket = table_home(&store->table, record->hash);
+    unsigned hits = table_hits(&store->table, bucket, record->hash);
+
+    if (hits) {
+        const char *entry = (char *)store_at(store, bucket->handles[__builtin_ctz(hits)]);
+
+        __builtin_prefetch(entry);
+        __builtin_prefetch(entry + 64);
+        __builtin_prefetch(entry + 128);
+    }
+}
+
+#endif

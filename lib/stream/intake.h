@@ -1,0 +1,67 @@
+/* One input while it is being read: a feed for each of its files. */
+#ifndef TJOIN_STREAM_INTAKE_H
+#define TJOIN_STREAM_INTAKE_H
+
+#include "format/view.h"
+#include "stream/merge.h"
+#include "stream/reader.h"
+#include "stream/sequencer.h"
+
+struct file_feed {
+    struct feed feed;
+    struct intake *intake;
+    struct origin *origin;
+    struct infile file;
+    struct reader *reader;
+    struct sequencer sequencer;
+    bool has_started; /* its origin has its dialect */
+    bool has_ended;
+    int64_t silent_since; /* when the run began to wait for it; 0 if it has delivered since */
+    struct error error;
+};
+
+/* What all the inputs of a run share. */
+struct intake_context {
+    struct pool *pool;
+    struct budget *budget;
+    struct catalog catalog;
+    size_t read_limit;
+    struct infile **pipes;
+    size_t pipe_count;
+    size_t pipe_capacity;
+    struct file_feed *awaited; /* after MUST_WAIT */
+    struct names warnings;
+};
+
+struct intake {
+    struct input input;
+    struct intake_context *context;
+    struct counts *counts;
+    struct workshop workshop;
+    struct file_feed *feeds;
+    size_t feed_count;
+    size_t ended_count;
+    uint64_t seen; /* as in struct parsed */
+    struct items spare;
+};
+
+/* `intake->input` is ready. Opens the files of input number `index`. */
+bool intake_open(struct intake *intake, struct intake_context *context, size_t index,
+                 struct counts *counts, struct error *error);
+
+/* Reads until the input's syntax is known, which is FINISHED. */
+enum progress intake_start(struct intake *intake, struct error *error);
+
+/* The pool has been stopped. */
+void intake_free(struct intake *intake);
+
+/* Whether any record so far had the field. Beyond the first 64 it is taken on trust. */
+static inline bool intake_has_seen(const struct intake *intake, size_t field)
+{
+    return field >= 64 || intake->seen >> field & 1;
+}
+
+/* Takes in one more block, though the merge has not asked for it. An error waits until it does. */
+enum progress file_feed_advance(struct file_feed *feed);
+
+#endif

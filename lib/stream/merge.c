@@ -1,0 +1,147 @@
+/* Batches wait as sorted runs, in a heap by their first item. A release takes a prefix from each run
+ * that has one, joins them in the order of ties, and sorts the lot by time. */
+#include "stream/merge.h"
+
+#include <stdlib.h>
+
+enum {
+    RANK_SHIFT = 40,
+    /* A release should fit the cache, however many runs overlap. */
+    FIRST_RUN_SHARE = 8192,
+    LEAST_RUN_SHARE = 32,
+};
+
+struct run {
+    struct batch batch;
+    uint64_t order;
+};
+
+static void free_run(struct run *run)
+{
+    arena_clear(&run->batch.arena);
+    free(run);
+}
+
+static void queue_run(struct merge *merge, struct run *run)
+{
+    if (run->batch.count)
+        heap_push(&merge->runs, (struct position){run->batch.items->time, run->order}, run);
+    else
+        free_run(run);
+}
+
+static void close_runs(struct merge *merge)
+{
+    while (merge->open_count)
+        queue_run(merge, merge->open[--merge->open_count]);
+}
+
+void merge_free(struct merge *merge)
+{
+    close_runs(merge);
+    for (size_t i = 0; i < merge->runs.count; i++)
+        free_run(merge->runs.at[i].what);
+    free(merge->runs.at);
+    free(merge->feeds.at);
+    free(merge->open);
+    free(merge->released.at);
+    free(merge->spare.at);
+}
+
+void merge_add_feed(struct merge *merge, struct feed *feed)
+{
+    feed->merge = merge;
+    feed->bound = TIME_MIN;
+    feed->order = (uint64_t)merge->feeds.count << RANK_SHIFT;
+    heap_push(&merge->feeds, (struct position){feed->bound, feed->order}, feed);
+}
+
+void feed_hand_in(struct feed *feed, struct batch *batch)
+{
+    struct run *run = xmalloc(sizeof *run);
+
+    *run = (struct run){*batch, feed->order++};
+    *batch = (struct batch){.arena.budget = batch->arena.budget};
+    queue_run(feed->merge, run);
+}
+
+struct feed *merge_slowest(struct merge *merge)
+{
+    for (;;) {
+        struct feed *feed = merge->feeds.at->what;
+
+        if (feed->bound == merge->feeds.at->position.time)
+            return feed;
+        heap_postpone(&merge->feeds, feed->bound);
+    }
+}
+
+/* Takes the runs that start by `limit` out of the heap, and lowers it so that none gives more than
+ * its share. */
+static struct position open_runs(struct merge *merge, struct position limit)
+{
+    while (merge->runs.count && !position_before(limit, merge->runs.at->position)) {
+        struct run *run = heap_pop(&merge->runs);
+        size_t share = MAX(FIRST_RUN_SHARE / (merge->open_count + 1), LEAST_RUN_SHARE);
+        struct position last = {run->batch.items[MIN(share, run->batch.count) - 1].time,
+                                run->order};
+
+        RESERVE(merge->open, merge->open_capacity, merge->open_count + 1);
+        merge->open[merge->open_count++] = run;
+        if (position_before(last, limit))
+            limit = last;
+    }
+    return limit;
+}
+
+static int compare_order(const void *a, const void *b)
+{
+    uint64_t first = (*(struct run *const *)a)->order, second = (*(struct run *const *)b)->order;
+
+    return (first > second) - (first < second);
+}
+
+/* Gallops: with many runs, each gives only a few items. */
+static size_t count_up_to(const struct run *run, struct position limit)
+{
+    size_t low = 0, high = run->batch.count;
+
+    for (size_t step = LEAST_RUN_SHARE; low < high; step *= 2) {
+        size_t probe = low + MIN(step, (high - low) / 2);
+
+        if (position_before(limit, (struct position){run->batch.items[probe].time, run->order}))
+            high = probe;
+        else
+            low = probe + 1;
+    }
+    return low;
+}
+
+static void release_prefix(struct items *released, struct batch *batch, size_t count)
+{
+    if (count == 0)
+        return;
+    RESERVE(released->at, released->capacity, released->count + count);
+    memcpy(released->at + released->count, batch->items, count * sizeof(struct item));
+    released->count += count;
+    released->flags |= batch->flags;
+    batch->items += count;
+    batch->count -= count;
+}
+
+struct items *merge_release(struct merge *merge)
+{
+    const struct feed *slowest = merge_slowest(merge);
+    struct items *released = &merge->released;
+
+    close_runs(merge);
+    released->count = released->flags = 0;
+
+    struct position limit = open_runs(merge, (struct position){slowest->bound, slowest->order});
+    if (merge->open_count > 1)
+        qsort(merge->open, merge->open_count, sizeof(struct run *), compare_order);
+    for (size_t i = 0; i < merge->open_count; i++)
+        release_prefix(released, &merge->open[i]->batch, count_up_to(merge->open[i], limit));
+    items_sort(released->at, released->count, &merge->spare);
+    return released;
+}

@@ -1,0 +1,52 @@
+/* Puts the records of a stage's feeds, its files and any stage before it, in one order: by time,
+ * then by the feed's rank, then as the feed gave them.
+ *
+ * Each feed hands in sorted batches, and promises with its `bound` that nothing earlier will follow.
+ * What is at or before the least bound is released; after that, only the feed with that bound can
+ * help, so it is the one to pull. A feed that fails keeps its bound, and its error comes out when it
+ * is next pulled: where a run stops does not depend on how far ahead anything was read. */
+#ifndef TJOIN_STREAM_MERGE_H
+#define TJOIN_STREAM_MERGE_H
+
+#include "base/error.h"
+#include "base/heap.h"
+#include "stream/batch.h"
+#include "value/instant.h"
+
+enum progress { PROGRESSED, MUST_WAIT, FINISHED, STOPPED /* by an error */ };
+
+struct feed {
+    /* Hands in a batch or raises the bound, and returns PROGRESSED. */
+    enum progress (*pull)(struct feed *feed, struct error *error);
+    struct merge *merge;
+    int64_t bound; /* TIME_MAX once it has ended */
+    uint64_t order;
+};
+
+/* Start it zeroed. */
+struct merge {
+    struct heap feeds;
+    struct heap runs;
+    uint64_t run_count;
+    struct run **open; /* that the released items come from */
+    size_t open_count;
+    size_t open_capacity;
+    struct items released;
+    struct items spare;
+};
+
+void merge_free(struct merge *merge);
+
+/* Feeds are added in order of rank. */
+void merge_add_feed(struct merge *merge, struct feed *feed);
+
+/* Takes the batch over, and leaves it empty. */
+void feed_hand_in(struct feed *feed, struct batch *batch);
+
+/* The next items in order, perhaps none. They are the caller's until the next call. */
+struct items *merge_release(struct merge *merge);
+
+/* The feed that holds time back. Once nothing is released, all records before its bound have been. */
+struct feed *merge_slowest(struct merge *merge);
+
+#endif

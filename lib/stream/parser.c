@@ -1,0 +1,200 @@
+#include "stream/parser.h"
+
+#include <stdlib.h>
+
+#include "record/key.h"
+
+struct parser {
+    const struct input *input;
+    struct scanner scanner;
+    struct value *values; /* by field */
+    struct value *slots;  /* and room for two more: a later time, and a body */
+    struct time_cache time_cache;
+    struct timestamp timestamp;
+    struct buffer key;
+    struct buffer time;
+    struct items spare;
+};
+
+_Static_assert(TIME_ZONELESS << RECORD_TIME_SHIFT == RECORD_ZONELESS &&
+                   TIME_TWICE << RECORD_TIME_SHIFT == RECORD_TWICE &&
+                   TIME_LIKE_DATE << RECORD_TIME_SHIFT == RECORD_LIKE_DATE,
+               "a record takes over its timestamp's flags");
+
+struct parser *parser_new(const struct input *input, struct budget *budget)
+{
+    struct parser *parser = xcalloc(1, sizeof *parser);
+
+    parser->input = input;
+    parser->values = xcalloc(input->names.count, sizeof(struct value));
+    parser->slots = xcalloc(input->slots.count + 2, sizeof(struct value));
+    scanner_init(&parser->scanner, parser->values, budget);
+    return parser;
+}
+
+void parser_free(struct parser *parser)
+{
+    scanner_free(&parser->scanner);
+    buffer_free(&parser->key);
+    buffer_free(&parser->time);
+    free(parser->spare.at);
+    free(parser->slots);
+    free(parser->values);
+    free(parser);
+}
+
+static bool refuse_null_time(struct parser *parser, int field)
+{
+    struct scanner *scanner = &parser->scanner;
+    struct text name = parser->input->fields[field].name;
+    struct names members = {0};
+    struct buffer list = {0};
+
+    if (parser->values[field].type != VALUE_MISSING)
+        return fail(&scanner->error, "the time in %s is empty", quote(name).string);
+    for (size_t i = 0; i < scanner->finder.top.count; i++)
+        names_add(&members,
+                  value_text(json_decode(&scanner->finder, scanner->finder.top.at[i].name)));
+    names_describe(&members, name, "fields", &list);
+    fail(&scanner->error, "no field %s for --time; %s", quote(name).string, buffer_string(&list));
+    names_free(&members);
+    buffer_free(&list);
+    return false;
+}
+
+static struct text join_time_fields(struct parser *parser)
+{
+    const struct field_list *fields = &parser->input->time;
+
+    parser->time.size = 0;
+    for (size_t i = 0; i < fields->count; i++) {
+        if (i)
+            buffer_add_char(&parser->time, ' ');
+        buffer_add_text(&parser->time, value_text(parser->values[fields->at[i]]));
+    }
+    return buffer_text(&parser->time);
+}
+
+static bool read_time(struct parser *parser, struct draft *draft)
+{
+    const struct field_list *fields = &parser->input->time;
+
+    if (fields->count == 0)
+        return true;
+    for (size_t i = 0; i < fields->count; i++)
+        if (value_is_null(parser->values[fields->at[i]]))
+            return refuse_null_time(parser, fields->at[i]);
+
+    struct text text =
+        fields->count == 1 ? value_text(parser->values[fields->at[0]]) : join_time_fields(parser);
+    if (!timestamp_parse(parser->input->time_format, &parser->time_cache, text, &parser->timestamp,
+                         &parser->scanner.error))
+        return false;
+    draft->time = parser->timestamp.time;
+    draft->flags |= parser->timestamp.flags << RECORD_TIME_SHIFT;
+    return true;
+}
+
+static void read_key(struct parser *parser, struct draft *draft)
+{
+    const struct input *input = parser->input;
+
+    if (!key_make(parser->values, input->key.at, input->key.count, &parser->key, &draft->key))
+        draft->flags |= RECORD_NO_KEY;
+    draft->hash = key_hash(draft->key, input->seed);
+}
+
+static void fill_slots(struct parser *parser, struct draft *draft)
+{
+    const struct field_list *kept = &parser->input->slots;
+    size_t count = 0;
+
+    for (; count < kept->count; count++)
+        parser->slots[count] = parser->values[kept->at[count]];
+    if (draft->flags & RECORD_TWICE)
+        parser->slots[count++] =
+            (struct value){(const char *)&parser->timestamp.later, sizeof(int64_t), VALUE_TEXT};
+    if (draft->flags & RECORD_BODY)
+        parser->slots[count++] = value_of(VALUE_JSON, parser->scanner.body);
+    draft->values = parser->slots;
+    draft->value_count = count;
+}
+
+int64_t record_later_time(const struct record *record, const struct input *input)
+{
+    int64_t later;
+
+    memcpy(&later, record_value(record, input->slots.count).data, sizeof later);
+    return later;
+}
+
+static struct draft start_draft(const struct parser *parser, uint32_t origin, unsigned flags)
+{
+    return (struct draft){.time = TIME_MIN,
+                          .place = place_of(origin, parser->scanner.line),
+                          .flags = flags | parser->input->side,
+                          .raw = parser->scanner.raw};
+}
+
+static void note_fields_seen(const struct parser *parser, struct parsed *parsed)
+{
+    for (uint64_t unseen = ~parsed->seen; unseen; unseen &= unseen - 1)
+        if (parser->values[__builtin_ctzll(unseen)].type != VALUE_MISSING)
+            parsed->seen |= unseen & -unseen;
+}
+
+static enum scan_result take_record(struct parser *parser, uint32_t origin, struct parsed *parsed)
+{
+    struct draft draft = start_draft(parser, origin, parser->scanner.flags);
+
+    note_fields_seen(parser, parsed);
+    if (!read_time(parser, &draft))
+        return SCAN_BAD;
+    parsed->zoneless += (draft.flags & RECORD_ZONELESS) != 0;
+    read_key(parser, &draft);
+    fill_slots(parser, &draft);
+    items_add(&parsed->arrivals, draft.time, record_make(&parsed->batch.arena, &draft));
+    return SCAN_RECORD;
+}
+
+static void take_bad(struct parser *parser, uint32_t origin, struct parsed *parsed)
+{
+    struct draft draft = start_draft(parser, origin, RECORD_BAD);
+
+    draft.key = text_of(parser->scanner.error.message);
+    items_add(&parsed->arrivals, draft.time, record_make(&parsed->batch.arena, &draft));
+    error_clear(&parser->scanner.error);
+}
+
+static void reset(struct parsed *parsed, size_t field_count)
+{
+    arena_clear(&parsed->batch.arena);
+    error_clear(&parsed->fault);
+    parsed->arrivals.count = parsed->arrivals.flags = 0;
+    parsed->filtered = parsed->zoneless = 0;
+    parsed->seen = field_count < 64 ? UINT64_MAX << field_count : 0;
+}
+
+void parser_run(struct parser *parser, const struct stretch *stretch, struct parsed *parsed)
+{
+    struct scanner *scanner = &parser->scanner;
+    enum scan_result result;
+
+    reset(parsed, parser->input->names.count);
+    scanner_start(scanner, stretch->layout, stretch->text, stretch->point, stretch->is_last);
+    do {
+        result = scanner_next(scanner);
+        if (result == SCAN_RECORD)
+            result = take_record(parser, stretch->origin, parsed);
+        if (result == SCAN_SKIPPED)
+            parsed->filtered++;
+        if (result == SCAN_BAD)
+            take_bad(parser, stretch->origin, parsed);
+    } while (result != SCAN_DONE && result != SCAN_FATAL &&
+             (result != SCAN_BAD || parser->input->keeps_bad));
+    error_move(&parsed->fault, &scanner->error);
+    parsed->fault_line = scanner->line;
+    parsed->leftover = scanner->rest.size;
+    parsed->end = scanner->point;
+    batch_sort(&parsed->batch, &parsed->arrivals, &parser->spare);
+}

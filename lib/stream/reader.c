@@ -1,0 +1,343 @@
+#include "stream/reader.h"
+
+#include <stdlib.h>
+
+#include "format/lines.h"
+
+enum {
+    /* A file is opened to learn when it starts; with thousands of them, that must cost little. */
+    FIRST_BLOCK_SIZE = 8 * 1024,
+    BLOCK_SIZE = 192 * 1024,
+    AHEAD_PER_THREAD = 3,
+};
+
+struct block {
+    struct block *next;
+    struct buffer bytes;
+    struct stretch stretch;
+    bool is_done;
+    struct error error; /* of the read after it */
+    struct parsed parsed;
+};
+
+struct reader {
+    struct task task;
+    struct workshop *workshop;
+    const struct origin *origin;
+    struct infile *file;
+
+    /* Under the pool's lock. */
+    bool is_reading; /* the task is queued, or has not finished its read */
+    bool is_exhausted;
+    struct block *first;
+    struct block **last;
+    size_t taken;
+
+    /* The task's, while `is_reading`. */
+    struct source *source;
+    struct layout layout;
+    bool has_layout;
+    struct buffer unfinished; /* the start of a line */
+    size_t block_size;
+    uint64_t line;
+
+    /* The main thread's. */
+    struct block *current;
+    struct buffer leftover;
+    size_t leftover_tried;
+    struct scan_point point;
+    bool is_over;
+    struct error error;
+};
+
+static struct block *take_block(struct workshop *workshop)
+{
+    struct block *block = workshop->spare_blocks;
+
+    if (block) {
+        workshop->spare_blocks = block->next;
+    } else {
+        block = xcalloc(1, sizeof *block);
+        block->parsed.batch.arena.budget = workshop->budget;
+    }
+    block->next = NULL;
+    block->is_done = false;
+    return block;
+}
+
+static void return_block(struct workshop *workshop, struct block *block)
+{
+    block->next = workshop->spare_blocks;
+    workshop->spare_blocks = block;
+}
+
+static void free_blocks(struct block *block)
+{
+    for (struct block *next; block; block = next) {
+        next = block->next;
+        buffer_free(&block->bytes);
+        error_clear(&block->error);
+        error_clear(&block->parsed.fault);
+        arena_clear(&block->parsed.batch.arena);
+        free(block->parsed.arrivals.at);
+        free(block);
+    }
+}
+
+void workshop_free(struct workshop *workshop)
+{
+    free_blocks(workshop->spare_blocks);
+    for (size_t i = 0; i < workshop->spare_count; i++)
+        parser_free(workshop->spare_parsers[i]);
+    free(workshop->spare_parsers);
+}
+
+/* Lets go of the lock meanwhile. */
+static void parse(struct workshop *workshop, const struct stretch *stretch, struct parsed *parsed)
+{
+    struct parser *parser = workshop->spare_count
+                                ? workshop->spare_parsers[--workshop->spare_count]
+                                : parser_new(workshop->input, workshop->budget);
+
+    pool_unlock(workshop->pool);
+    parser_run(parser, stretch, parsed);
+    pool_lock(workshop->pool);
+    RESERVE(workshop->spare_parsers, workshop->spare_capacity, workshop->spare_count + 1);
+    workshop->spare_parsers[workshop->spare_count++] = parser;
+}
+
+static void detect_layout(struct reader *reader, struct block *block, bool is_whole)
+{
+    struct text head = buffer_text(&block->bytes);
+    size_t limit = reader->layout.options->max_record_size;
+    struct error error = {0};
+
+    reader->has_layout = layout_detect(&reader->layout, head, is_whole, &error) == DETECTED;
+    if (failed(&error))
+        fail(&block->error, "%s:%s", reader->origin->name, error.message);
+    else if (!reader->has_layout && head.size > 2 * MAX(limit, BLOCK_SIZE))
+        fail(&block->error,
+             "%s:1: a record is over %zu bytes; raise --max-record-size if it is meant",
+             reader->origin->name, limit);
+    error_clear(&error);
+    if (reader->has_layout) {
+        reader->line += count_lines((struct text){head.data, reader->layout.start});
+        buffer_drop_front(&block->bytes, reader->layout.start);
+    }
+}
+
+/* How much of `bytes` to hand on now. */
+static size_t cut(const struct reader *reader, struct text bytes)
+{
+    size_t size = whole_lines(bytes);
+
+    if (layout_is_line_based(&reader->layout) && (size || bytes.size < BLOCK_SIZE))
+        return size;
+    return bytes.size - (bytes.size && bytes.data[bytes.size - 1] == '\r');
+}
+
+static ssize_t read_more(struct reader *reader, struct block *block)
+{
+    size_t size = MIN(MAX(reader->block_size, block->bytes.size), reader->file->read_limit);
+
+    if (!reader->source)
+        reader->source = decompress_open(infile_read(reader->file));
+    ssize_t got = reader->source->read(reader->source, buffer_reserve(&block->bytes, size), size,
+                                       &block->error);
+    if (got == SOURCE_FAILED)
+        fail_at(&block->error, "%s", reader->origin->name);
+    if (got > 0)
+        block->bytes.size += (size_t)got;
+    if (!reader->has_layout && got >= 0)
+        detect_layout(reader, block, got == SOURCE_END);
+    return failed(&block->error) ? SOURCE_FAILED : got;
+}
+
+/* Returns the result of its last read. After SOURCE_WAIT the block holds nothing. */
+static ssize_t read_block(struct reader *reader, struct block *block)
+{
+    size_t size;
+    ssize_t got;
+
+    block->bytes.size = 0;
+    buffer_add_text(&block->bytes, buffer_text(&reader->unfinished));
+    do {
+        got = read_more(reader, block);
+        size = reader->has_layout ? cut(reader, buffer_text(&block->bytes)) : 0;
+    } while (got > 0 && size == 0);
+    if (got == SOURCE_END || got == SOURCE_WAIT)
+        size = got == SOURCE_END ? block->bytes.size : 0;
+
+    struct text text = {block->bytes.data, size};
+    reader->unfinished.size = 0;
+    buffer_add_text(&reader->unfinished, text_after(buffer_text(&block->bytes), size));
+    block->stretch = (struct stretch){
+        &reader->layout, reader->origin->id, text, {.line = reader->line}, got == SOURCE_END};
+    reader->line += count_lines(text);
+    reader->block_size = MIN(reader->block_size * 4, BLOCK_SIZE);
+    if (got == SOURCE_END || got == SOURCE_FAILED) {
+        reader->source->close(reader->source);
+        reader->source = NULL;
+    }
+    return got;
+}
+
+static void start_reading(struct reader *reader)
+{
+    reader->is_reading = true;
+    pool_submit(reader->workshop->pool, &reader->task);
+}
+
+static void read_ahead(struct reader *reader)
+{
+    struct workshop *workshop = reader->workshop;
+
+    if (reader->is_reading || reader->is_exhausted || reader->taken < 3 ||
+        workshop->blocks_ahead >= AHEAD_PER_THREAD * pool_threads(workshop->pool))
+        return;
+    pool_start(workshop->pool);
+    start_reading(reader);
+}
+
+static void read_and_parse(struct task *task)
+{
+    struct reader *reader = (struct reader *)task;
+    struct workshop *workshop = reader->workshop;
+    struct block *block = take_block(workshop);
+
+    pool_unlock(workshop->pool);
+    ssize_t got = read_block(reader, block);
+    pool_lock(workshop->pool);
+    reader->is_reading = false;
+    if (got == SOURCE_WAIT) {
+        return_block(workshop, block);
+        return;
+    }
+    reader->is_exhausted = got <= 0;
+    *reader->last = block;
+    reader->last = &block->next;
+    workshop->blocks_ahead++;
+    read_ahead(reader);
+    if (layout_is_line_based(&reader->layout))
+        parse(workshop, &block->stretch, &block->parsed);
+    block->is_done = true;
+}
+
+struct reader *reader_new(struct workshop *workshop, struct infile *file,
+                          const struct origin *origin)
+{
+    const struct input *input = workshop->input;
+    struct reader *reader = xmalloc(sizeof *reader);
+
+    *reader = (struct reader){.task.run = read_and_parse,
+                              .workshop = workshop,
+                              .origin = origin,
+                              .file = file,
+                              .last = &reader->first,
+                              .layout = {&input->options.format, input->fields, input->names.count},
+                              .block_size = FIRST_BLOCK_SIZE,
+                              .line = 1};
+    return reader;
+}
+
+void reader_free(struct reader *reader)
+{
+    if (reader->source)
+        reader->source->close(reader->source);
+    free_blocks(reader->first);
+    free_blocks(reader->current);
+    layout_free(&reader->layout);
+    buffer_free(&reader->unfinished);
+    buffer_free(&reader->leftover);
+    error_clear(&reader->error);
+    free(reader);
+}
+
+/* Returns NULL if the pipe is empty. */
+static struct block *await_block(struct reader *reader)
+{
+    if (!reader->first && !reader->is_reading)
+        start_reading(reader);
+    while (reader->first ? !reader->first->is_done : reader->is_reading)
+        pool_help(reader->workshop->pool);
+
+    struct block *block = reader->first;
+    if (!block)
+        return NULL;
+    reader->first = block->next;
+    if (!reader->first)
+        reader->last = &reader->first;
+    block->next = NULL;
+    reader->workshop->blocks_ahead--;
+    reader->taken++;
+    read_ahead(reader);
+    return block;
+}
+
+/* Parses the block again, after the leftover. To keep a giant record linear, that waits until the
+ * leftover has doubled, if more is sure to come. Returns whether it did. */
+static bool parse_after_leftover(struct reader *reader, struct block *block)
+{
+    struct stretch *stretch = &block->stretch;
+
+    if (reader->taken > 1)
+        stretch->point = reader->point;
+    buffer_add_text(&reader->leftover, stretch->text);
+    if (reader->file->pipe < 0 && !stretch->is_last && !failed(&block->error) &&
+        reader->leftover_tried > BLOCK_SIZE && reader->leftover.size < 2 * reader->leftover_tried)
+        return false;
+
+    struct buffer joined = reader->leftover;
+    reader->leftover = block->bytes;
+    block->bytes = joined;
+    stretch->text = buffer_text(&joined);
+    parse(reader->workshop, stretch, &block->parsed);
+    return true;
+}
+
+static struct block *next_true_block(struct reader *reader)
+{
+    struct block *block;
+
+    pool_lock(reader->workshop->pool);
+    while ((block = await_block(reader)) &&
+           (reader->leftover.size || !layout_is_line_based(&reader->layout)) &&
+           !parse_after_leftover(reader, block))
+        return_block(reader->workshop, block);
+    pool_unlock(reader->workshop->pool);
+    return block;
+}
+
+enum read_result reader_next(struct reader *reader, struct parsed **parsed, struct error *error)
+{
+    if (reader->is_over) {
+        error_move(error, &reader->error);
+        return failed(error) ? READ_FAILED : READ_END;
+    }
+    struct block *block = reader->current = next_true_block(reader);
+    if (!block)
+        return READ_WAIT;
+
+    struct text text = block->stretch.text;
+    *parsed = &block->parsed;
+    reader->point = block->parsed.end;
+    reader->leftover.size = 0;
+    reader->leftover_tried = block->parsed.leftover;
+    buffer_add_text(&reader->leftover, text_after(text, text.size - block->parsed.leftover));
+    reader->is_over = block->stretch.is_last || failed(&block->error);
+    error_move(&reader->error, &block->error);
+    return READ_BLOCK;
+}
+
+void reader_release(struct reader *reader)
+{
+    pool_lock(reader->workshop->pool);
+    return_block(reader->workshop, reader->current);
+    pool_unlock(reader->workshop->pool);
+    reader->current = NULL;
+}
+
+const struct layout *reader_layout(const struct reader *reader)
+{
+    return reader->has_layout ? &reader->layout : NULL;
+}
