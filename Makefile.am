@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/lib
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	-Wformat=2 -Wvla -Wwrite-strings $(WERROR)
+	-Wformat=2 -Wvla -Wwrite-strings $(WERROR) $(TUNING)
 
 bin_PROGRAMS = tjoin
 noinst_LIBRARIES = libtjoin.a

@@ -13,6 +13,22 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 AC_SUBST([WERROR])
 
+dnl TJOIN_TRY_FLAGS(FLAGS): adds them to TUNING if a program links with them.
+AC_DEFUN([TJOIN_TRY_FLAGS],
+  [AC_MSG_CHECKING([whether $CC takes $1])
+   saved_CFLAGS=$CFLAGS
+   CFLAGS="$CFLAGS -Werror $1"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])], [takes=yes TUNING="$TUNING $1"], [takes=no])
+   AC_MSG_RESULT([$takes])
+   CFLAGS=$saved_CFLAGS])
+
+dnl A record passes through several modules, and inlining across them saves a tenth of the time.
+dnl Only GCC takes the second flag, which keeps the archive readable by any ar.
+TJOIN_TRY_FLAGS([-flto=auto -ffat-lto-objects])
+dnl A vector load of two words that were just stored one by one stalls the CPU.
+TJOIN_TRY_FLAGS([-fno-tree-slp-vectorize])
+AC_SUBST([TUNING])
+
 AC_ARG_ENABLE([simd], [AS_HELP_STRING([--disable-simd], [use no x86 vector instructions])])
 AS_IF([test "$enable_simd" = no], [AC_DEFINE([TJOIN_PORTABLE], [1], [No x86 instructions.])])
 

@@ -38,7 +38,8 @@ static void check_applicable(const struct words *words, struct error *error)
 
 static unsigned read_fail_on(struct asker asker)
 {
-    static const enum count kinds[] = {COUNT_UNMATCHED, COUNT_MISMATCHED, COUNT_LATE, COUNT_REJECTED};
+    static const enum count kinds[] = {COUNT_UNMATCHED, COUNT_MISMATCHED, COUNT_LATE,
+                                       COUNT_REJECTED};
     const char *list = get_string(asker, OPTION_FAIL_ON);
     struct names names = {0};
     unsigned all = 0;
@@ -94,7 +95,8 @@ bool command_read(struct command *command, const struct words *words, struct err
 {
     struct asker asker = {words, 0, BOTH_SIDES, error};
 
-    *command = (struct command){.plan.stage_count = words->stage_count, .verbosity = VERBOSITY_AUTO};
+    *command =
+        (struct command){.plan.stage_count = words->stage_count, .verbosity = VERBOSITY_AUTO};
     if (!words->stages[words->stage_count - 1].mode)
         return fail(error, "a mode is missing");
     check_applicable(words, error);

@@ -13,7 +13,8 @@
 struct console console_for(const struct command *command)
 {
     const struct plan *plan = &command->plan;
-    struct console console = {.verbosity = command->verbosity, .is_terminal = isatty(STDERR_FILENO)};
+    struct console console = {.verbosity = command->verbosity,
+                              .is_terminal = isatty(STDERR_FILENO)};
     bool rows_on_screen = !plan->output && !plan->output_dir && isatty(STDOUT_FILENO);
 
     if (console.verbosity == VERBOSITY_AUTO && console.is_terminal)
@@ -89,7 +90,8 @@ int64_t console_update(struct console *console, struct run *run)
     if (now < console->next_progress)
         return console->next_progress - now;
     show_progress(console, &report);
-    console->next_progress = now + (console->is_terminal ? PROGRESS_PERIOD : LOGGED_PROGRESS_PERIOD);
+    console->next_progress =
+        now + (console->is_terminal ? PROGRESS_PERIOD : LOGGED_PROGRESS_PERIOD);
     return TIME_MAX;
 }
 

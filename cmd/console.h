@@ -19,8 +19,8 @@ struct console console_for(const struct command *command);
 /* Prints `tjoin: message`, with control characters escaped. */
 void console_say(struct console *console, const char *prefix, const char *message);
 
-/* Prints new warnings, and the progress line if it is due. Returns how long the run may sleep before
- * calling again. */
+/* Prints new warnings, and the progress line if it is due. Returns how long the run may sleep
+ * before calling again. */
 int64_t console_update(struct console *console, struct run *run);
 
 void console_show_counts(struct console *console, const struct report *report);

@@ -23,8 +23,10 @@ static void check_keys(struct asker asker, const struct stage_plan *stage)
     } else if (!left && !right) {
         fail(asker.error, "name the join key with -k FIELD, or join on time alone with --no-key");
     } else if (left != right) {
-        fail(asker.error, "LEFT's key has %zu fields and RIGHT's has %zu; give --left-key and "
-                          "--right-key as many", left, right);
+        fail(asker.error,
+             "LEFT's key has %zu fields and RIGHT's has %zu; give --left-key and "
+             "--right-key as many",
+             left, right);
     }
 }
 
@@ -43,7 +45,8 @@ static void read_bounds(struct asker asker, struct join_options *join)
 
     if (has_between == (get_string(asker, OPTION_WITHIN) != NULL))
         fail(asker.error, "give either --between LO,HI or --within DUR");
-    else if (has_between && (bounds[0] > bounds[1] || bounds[0] == TIME_MAX || bounds[1] == TIME_MIN))
+    else if (has_between &&
+             (bounds[0] > bounds[1] || bounds[0] == TIME_MAX || bounds[1] == TIME_MIN))
         refuse_value(asker, OPTION_BETWEEN, "no time is within these bounds");
     join->lower = time_add(bounds[0], (excluded & EXCLUDE_LOWER) != 0);
     join->upper = time_subtract(bounds[1], (excluded & EXCLUDE_UPPER) != 0);

@@ -83,7 +83,8 @@ static size_t check_range(struct asker asker, enum option_id id, double number, 
     return least;
 }
 
-size_t get_number(struct asker asker, enum option_id id, size_t least, size_t most, size_t otherwise)
+size_t get_number(struct asker asker, enum option_id id, size_t least, size_t most,
+                  size_t otherwise)
 {
     const char *value = get_string(asker, id);
     char *end;

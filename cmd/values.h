@@ -24,7 +24,8 @@ int64_t get_duration(struct asker asker, enum option_id id, int64_t otherwise);
 /* Exactly `count` of any sign, between commas. Returns whether the option was given. */
 bool get_durations(struct asker asker, enum option_id id, int64_t *durations, size_t count);
 
-size_t get_number(struct asker asker, enum option_id id, size_t least, size_t most, size_t otherwise);
+size_t get_number(struct asker asker, enum option_id id, size_t least, size_t most,
+                  size_t otherwise);
 
 /* Bytes, or with K, M, G or T, powers of 1024. */
 size_t get_size(struct asker asker, enum option_id id, size_t least, size_t most, size_t otherwise);

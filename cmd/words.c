@@ -31,9 +31,9 @@ static void make_tables(struct getopt_tables *tables)
 
         for (int side = id < FIRST_JOIN_OPTION ? LEFT : BOTH_SIDES; side <= BOTH_SIDES; side++) {
             tables->names[count] = option_name(id, side);
-            tables->longs[count] = (struct option){tables->names[count].string + 2,
-                                                   entry->argument ? required_argument : no_argument,
-                                                   NULL, FIRST_CODE + id * SPELLINGS + side};
+            tables->longs[count] = (struct option){
+                tables->names[count].string + 2, entry->argument ? required_argument : no_argument,
+                NULL, FIRST_CODE + id * SPELLINGS + side};
             count++;
         }
         if (entry->letter)
@@ -118,7 +118,8 @@ bool words_sort(struct words *words, int argc, char **argv, struct error *error)
                             .operands = xcalloc((size_t)argc, sizeof(char *))};
     words->stages[0].operands = words->operands;
     make_tables(&tables);
-    while (!failed(error) && (code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL)) != -1) {
+    while (!failed(error) &&
+           (code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL)) != -1) {
         if (code == OPERAND)
             take_operand(words, optarg, error);
         else if (code == ':')
@@ -143,7 +144,8 @@ const struct given *words_find(const struct words *words, size_t stage, int side
 {
     const struct given *found = NULL;
 
-    for (const struct given *given = words->given; given < words->given + words->given_count; given++) {
+    for (const struct given *given = words->given; given < words->given + words->given_count;
+         given++) {
         if (given->id != id || (given->stage != stage && id < FIRST_RUN_OPTION))
             continue;
         if (given->side == side || (given->side == BOTH_SIDES && (!found || found->side != side)))

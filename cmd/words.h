@@ -33,7 +33,8 @@ void words_free(struct words *words);
 
 /* The last time that an option was given for this stage and side, or NULL. A sided spelling wins
  * over the plain one; an option of the run is found from any stage. */
-const struct given *words_find(const struct words *words, size_t stage, int side, enum option_id id);
+const struct given *words_find(const struct words *words, size_t stage, int side,
+                               enum option_id id);
 
 /* As the user spelled it: --left-key. */
 struct option_name {

@@ -12,6 +12,9 @@
 #include <emmintrin.h>
 #endif
 
+/* Also for a function that only prefetches: GCC sees no effect in a call to one, and drops it. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #define LANES ((size_t)16)
 typedef signed char lanes __attribute__((vector_size(16)));
 
@@ -41,6 +44,26 @@ static inline unsigned lanes_mask(lanes bytes)
     }
     return mask;
 #endif
+}
+
+ALWAYS_INLINE void prefetch_lines(const void *start, int count)
+{
+#pragma GCC unroll 4
+    for (int line = 0; line < count; line++)
+        __builtin_prefetch((const char *)start + (ptrdiff_t)line * 64);
+}
+
+/* Takes the lines from whichever core read them last. */
+ALWAYS_INLINE void prefetch_lines_to_write(void *start, int count)
+{
+#pragma GCC unroll 4
+    for (char *line = start; count-- > 0; line += 64) {
+#ifdef TJOIN_X86
+        __asm__ volatile("prefetchw (%0)" : : "r"(line)); /* compilers want a flag for this one */
+#else
+        __builtin_prefetch(line, 1);
+#endif
+    }
 }
 
 #endif

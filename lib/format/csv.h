@@ -1,4 +1,5 @@
-/* CSV rows. csv_frame is the one authority on where a row ends; libcsv decodes and quotes fields. */
+/* CSV rows. csv_frame is the one authority on where a row ends; libcsv decodes and quotes fields.
+ */
 #ifndef TJOIN_FORMAT_CSV_H
 #define TJOIN_FORMAT_CSV_H
 

@@ -1,6 +1,6 @@
-/* Finds a CSV file's header and separator by one rule: of the first rows, under each separator, take
- * the first that holds the columns the command names. A title can hold one such name by chance, so
- * with fewer than two the row must also be as wide as the next. */
+/* Finds a CSV file's header and separator by one rule: of the first rows, under each separator,
+ * take the first that holds the columns the command names. A title can hold one such name by
+ * chance, so with fewer than two the row must also be as wide as the next. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -61,7 +61,8 @@ static struct candidate read_candidate(struct search *search, struct text row, c
     return candidate;
 }
 
-static bool is_convincing(struct search *search, const struct candidate *candidate, struct text rest)
+static bool is_convincing(struct search *search, const struct candidate *candidate,
+                          struct text rest)
 {
     size_t width = candidate->columns.count;
     struct text next;

@@ -8,8 +8,6 @@
 #include <immintrin.h>
 #endif
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 enum { STEP = 64 };
 
 struct kernel {

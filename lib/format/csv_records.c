@@ -60,7 +60,8 @@ static enum scan_result next_indexed(struct scanner *scanner)
     const uint16_t *marks = scanner->index->marks + scanner->mark;
     size_t width = scanner->index->rows[scanner->row] + 1 - scanner->mark;
     struct text row = text_between(start, base + marks[width - 1]);
-    size_t ending = row.data[row.size] == '\n' ? 1 : line_end_size(text_after(scanner->rest, row.size));
+    size_t ending =
+        row.data[row.size] == '\n' ? 1 : line_end_size(text_after(scanner->rest, row.size));
 
     scanner->raw = row;
     scanner->line = scanner->point.line++;
@@ -77,9 +78,10 @@ static enum scan_result next_indexed(struct scanner *scanner)
     for (size_t i = 0; i < layout->field_count; i++) {
         int column = layout->column_of[i];
 
-        scanner->values[i] = column < 0 ? MISSING_VALUE
-                                        : csv_plain_value(column ? base + marks[column - 1] + 1 : start,
-                                                          base + marks[column]);
+        scanner->values[i] = column < 0
+                                 ? MISSING_VALUE
+                                 : csv_plain_value(column ? base + marks[column - 1] + 1 : start,
+                                                   base + marks[column]);
     }
     return SCAN_RECORD;
 }

@@ -30,14 +30,14 @@ static const char *fault(struct json_scan *result, const char *at, const char *c
     return NULL;
 }
 
-static ALWAYS_INLINE uint64_t marks_in_lanes(const char *at)
+ALWAYS_INLINE uint64_t marks_in_lanes(const char *at)
 {
     lanes bytes = lanes_load(at);
 
     return lanes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1f) == 0));
 }
 
-static ALWAYS_INLINE void move_window(struct scanner *s, const char *at)
+ALWAYS_INLINE void move_window(struct scanner *s, const char *at)
 {
     s->window = at;
     s->marks = marks_in_lanes(at) | marks_in_lanes(at + LANES) << LANES |
@@ -47,7 +47,7 @@ static ALWAYS_INLINE void move_window(struct scanner *s, const char *at)
         s->marks |= UINT64_C(1) << (s->end - at);
 }
 
-static ALWAYS_INLINE const char *next_mark(struct scanner *s, const char *at)
+ALWAYS_INLINE const char *next_mark(struct scanner *s, const char *at)
 {
     size_t offset = (size_t)(at - s->window);
 
@@ -58,7 +58,7 @@ static ALWAYS_INLINE const char *next_mark(struct scanner *s, const char *at)
     return s->window + __builtin_ctzll(s->marks);
 }
 
-static ALWAYS_INLINE const char *skip_space(const char *at, const char *end)
+ALWAYS_INLINE const char *skip_space(const char *at, const char *end)
 {
     while ((unsigned char)*at <= ' ' && at < end && is_space(*at))
         at++;
@@ -66,7 +66,7 @@ static ALWAYS_INLINE const char *skip_space(const char *at, const char *end)
 }
 
 /* Moves over any white space, and then over `c` if that comes next. */
-static ALWAYS_INLINE bool take(const char **at, const char *end, char c)
+ALWAYS_INLINE bool take(const char **at, const char *end, char c)
 {
     if (__builtin_expect(!stands_at(*at, end, c), false)) {
         *at = skip_space(*at, end);
@@ -99,8 +99,7 @@ __attribute__((noinline)) static const char *scan_escape(const char *at, const c
 }
 
 /* Starts after the opening quote. */
-static ALWAYS_INLINE const char *scan_string(struct scanner *s, const char *begin,
-                                             struct json_span *span)
+ALWAYS_INLINE const char *scan_string(struct scanner *s, const char *begin, struct json_span *span)
 {
     const char *at = next_mark(s, begin);
     bool escaped = false;
@@ -116,14 +115,14 @@ static ALWAYS_INLINE const char *scan_string(struct scanner *s, const char *begi
     return at + 1;
 }
 
-static ALWAYS_INLINE const char *scan_digits(const struct scanner *s, const char *at)
+ALWAYS_INLINE const char *scan_digits(const struct scanner *s, const char *at)
 {
     struct text digits = digits_at(at, s->end);
 
     return digits.size ? text_end(digits) : fault(s->result, at, "expected a digit");
 }
 
-static ALWAYS_INLINE const char *scan_number(const struct scanner *s, const char *at)
+ALWAYS_INLINE const char *scan_number(const struct scanner *s, const char *at)
 {
     const char *whole = *at == '-' ? at + 1 : at;
 
@@ -137,8 +136,7 @@ static ALWAYS_INLINE const char *scan_number(const struct scanner *s, const char
     return at;
 }
 
-static ALWAYS_INLINE const char *scan_word(const struct scanner *s, const char *at,
-                                           struct text word)
+ALWAYS_INLINE const char *scan_word(const struct scanner *s, const char *at, struct text word)
 {
     if (text_starts_with(text_between(at, s->end), word))
         return at + word.size;
@@ -148,8 +146,8 @@ static ALWAYS_INLINE const char *scan_word(const struct scanner *s, const char *
 }
 
 /* `depth` counts the containers around the value. */
-static ALWAYS_INLINE const char *scan_value(struct scanner *s, const char *at, int depth,
-                                            struct json_members *members, struct json_span *span)
+ALWAYS_INLINE const char *scan_value(struct scanner *s, const char *at, int depth,
+                                     struct json_members *members, struct json_span *span)
 {
     enum value_type type;
     const char *stop;
@@ -179,8 +177,7 @@ static ALWAYS_INLINE const char *scan_value(struct scanner *s, const char *at, i
 }
 
 /* Takes the colon too. */
-static ALWAYS_INLINE const char *scan_name(struct scanner *s, const char *at,
-                                           struct json_span *name)
+ALWAYS_INLINE const char *scan_name(struct scanner *s, const char *at, struct json_span *name)
 {
     if (!take(&at, s->end, '"'))
         return fault(s->result, at, "expected a name in double quotes");
@@ -190,15 +187,15 @@ static ALWAYS_INLINE const char *scan_name(struct scanner *s, const char *at,
     return at;
 }
 
-static ALWAYS_INLINE struct json_member *add_member(struct json_members *members)
+ALWAYS_INLINE struct json_member *add_member(struct json_members *members)
 {
     RESERVE(members->at, members->capacity, members->count + 1);
     return &members->at[members->count++];
 }
 
 /* Starts after the opening bracket. */
-static ALWAYS_INLINE const char *scan_members(struct scanner *s, const char *at, char close,
-                                              int depth, struct json_members *members)
+ALWAYS_INLINE const char *scan_members(struct scanner *s, const char *at, char close, int depth,
+                                       struct json_members *members)
 {
     struct json_member unlisted;
 

@@ -6,8 +6,9 @@
 
 void scanner_init(struct scanner *scanner, struct value *values, struct budget *budget)
 {
-    *scanner = (struct scanner){
-        .values = values, .index = xmalloc(sizeof *scanner->index), .finder.strings.budget = budget};
+    *scanner = (struct scanner){.values = values,
+                                .index = xmalloc(sizeof *scanner->index),
+                                .finder.strings.budget = budget};
 }
 
 void scanner_free(struct scanner *scanner)

@@ -1,6 +1,6 @@
 /* Takes a stretch of one file apart into records and the values of their named fields. It stops
- * before a record that the stretch does not hold whole. A scanner is for one thread, and may go from
- * file to file. */
+ * before a record that the stretch does not hold whole. A scanner is for one thread, and may go
+ * from file to file. */
 #ifndef TJOIN_FORMAT_SCANNER_H
 #define TJOIN_FORMAT_SCANNER_H
 

@@ -252,7 +252,8 @@ bool outfile_prepare(struct outfile *file)
 {
     if (file->in_place)
         return true;
-    file->temporary = xprintf("%s/.%.200s.tjoin-new", file->directory, strrchr(file->target, '/') + 1);
+    file->temporary =
+        xprintf("%s/.%.200s.tjoin-new", file->directory, strrchr(file->target, '/') + 1);
     unlink(file->temporary); /* from a run that was killed just here */
     return (name_file(file->fd, file->temporary) || fail_to_write(file)) && close_file(file);
 }

@@ -29,7 +29,7 @@ bool outfile_collides(const struct outfile *file, const struct outfile *other);
 bool outfile_open(struct outfile *file, bool in_place);
 
 /* Add to this buffer, and call outfile_send whenever it holds OUTFILE_BUFFER bytes or more. */
-enum { OUTFILE_BUFFER = 128 * 1024 };
+enum { OUTFILE_BUFFER = 512 * 1024 };
 struct buffer *outfile_buffer(struct outfile *file);
 void outfile_send(struct outfile *file);
 

@@ -20,7 +20,7 @@ static void *open_interval(struct joiner *joiner)
     return timeout;
 }
 
-static inline void expire(void *state, int64_t now)
+static void expire(void *state, int64_t now)
 {
     struct timeout *timeout = state;
 
@@ -59,7 +59,8 @@ static void mark_up_to(struct joiner *joiner, struct record *record, struct entr
     }
 }
 
-/* A matched record need not be held if the batch shows that none of the other side comes in time. */
+/* A matched record need not be held if the batch shows that none of the other side comes in time.
+ */
 static bool has_no_more_partners(const struct item *item, const struct item *end, int64_t deadline)
 {
     enum side side = record_side(item->record);
@@ -81,9 +82,11 @@ static void take(void *state, const struct item *item, const struct item *end)
         int64_t deadline = timeout_deadline(timeout, record);
 
         joiner_prefetch(joiner, item, end);
-        expire(timeout, item->time);
+        if (timeout->next < item->time)
+            expire(timeout, item->time);
 
-        struct entry *oldest = store_first(&joiner->stores[other_side(record_side(record))], record);
+        struct entry *oldest =
+            store_first(&joiner->stores[other_side(record_side(record))], record);
         if (oldest && joiner_writes_pairs(joiner))
             pair_up_to(joiner, record, oldest, deadline);
         else if (oldest)

@@ -1,6 +1,6 @@
-/* What every mode shares: its stores, and the one place where a record gets its outcome. A mode only
- * says "these two pair" and "this one's time is up"; the kind of join, padding, side outputs and the
- * counts follow from that here. After an error nothing more is written. */
+/* What every mode shares: its stores, and the one place where a record gets its outcome. A mode
+ * only says "these two pair" and "this one's time is up"; the kind of join, padding, side outputs
+ * and the counts follow from that here. After an error nothing more is written. */
 #ifndef TJOIN_JOIN_JOINER_H
 #define TJOIN_JOIN_JOINER_H
 
@@ -140,18 +140,16 @@ static inline void joiner_release(struct joiner *joiner, struct entry *entry)
     store_remove(&joiner->stores[record_side(&entry->record)], entry);
 }
 
-/* Call for each item of a batch, before taking it. A search of a large store is bound by three
- * cache misses in a row: the record, its bucket, and the entry there. */
-static inline void joiner_prefetch(const struct joiner *joiner, const struct item *item,
+/* Call for each item of a batch, before taking it. A search of a large store is three cache misses
+ * in a row: the record, its bucket, and the entry there. */
+ALWAYS_INLINE void joiner_prefetch(const struct joiner *joiner, const struct item *item,
                                    const struct item *end)
 {
-    enum { RECORD_AHEAD = 24, BUCKET_AHEAD = 16, ENTRY_AHEAD = 8 };
+    enum { RECORD_AHEAD = 36, BUCKET_AHEAD = 24, ENTRY_AHEAD = 12 };
 
     if (end - item <= RECORD_AHEAD)
         return;
-    __builtin_prefetch(item[RECORD_AHEAD].record);
-    __builtin_prefetch((char *)item[RECORD_AHEAD].record + 64);
-    __builtin_prefetch((char *)item[RECORD_AHEAD].record + 128);
+    prefetch_lines(item[RECORD_AHEAD].record, 3);
     store_prefetch_bucket(&joiner->stores[LEFT], item[BUCKET_AHEAD].record);
     store_prefetch_bucket(&joiner->stores[RIGHT], item[BUCKET_AHEAD].record);
 

@@ -1,6 +1,6 @@
-/* A mode is the rule by which records pair. It sees them in event-time order, keeps what must wait in
- * the joiner's stores, and tells the joiner what happens. What it writes must not depend on where
- * batches end, nor on when `advance` is called. */
+/* A mode is the rule by which records pair. It sees them in event-time order, keeps what must wait
+ * in the joiner's stores, and tells the joiner what happens. What it writes must not depend on
+ * where batches end, nor on when `advance` is called. */
 #ifndef TJOIN_JOIN_MODE_H
 #define TJOIN_JOIN_MODE_H
 

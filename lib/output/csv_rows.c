@@ -34,7 +34,8 @@ static bool add_translated(struct writer *writer, struct text row, char from)
     return true;
 }
 
-static void add_cells(struct writer *writer, struct column_group *group, const struct record *record)
+static void add_cells(struct writer *writer, struct column_group *group,
+                      const struct record *record)
 {
     if (record && group->is_aligned && record->flags & RECORD_PLAIN &&
         add_translated(writer, record_raw(record), group->origin->dialect.delimiter))

@@ -1,4 +1,5 @@
-/* The outputs that keep a record's own bytes: one input's records as they were read, and rejects. */
+/* The outputs that keep a record's own bytes: one input's records as they were read, and rejects.
+ */
 #include "output/writer.h"
 
 /* Files of one input may differ in separator, column order or syntax; the output must not. */

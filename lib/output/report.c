@@ -26,7 +26,8 @@ static void add_side(struct buffer *out, const char *name, const struct counts *
     json_add_string(out, text_of(name));
     buffer_printf(out, ": {\n");
     for (int kind = 0; kind < COUNT_KINDS; kind++)
-        buffer_printf(out, "      \"%s\": %" PRIu64 ",\n", count_name(kind), count_of(counts, kind));
+        buffer_printf(out, "      \"%s\": %" PRIu64 ",\n", count_name(kind),
+                      count_of(counts, kind));
     if (counts->watermark == TIME_MIN)
         buffer_printf(out, "      \"watermark\": null,\n");
     else

@@ -11,7 +11,8 @@ static void add_element(struct shape *shape, struct element element)
 static void add_records(struct shape *shape, unsigned inputs)
 {
     for (; inputs; inputs &= inputs - 1)
-        add_element(shape, (struct element){ELEMENT_RECORD, (size_t)__builtin_ctz(inputs), 0, NULL});
+        add_element(shape,
+                    (struct element){ELEMENT_RECORD, (size_t)__builtin_ctz(inputs), 0, NULL});
 }
 
 static bool add_selected(struct shape *shape, struct text item, struct error *error)
@@ -24,7 +25,8 @@ static bool add_selected(struct shape *shape, struct text item, struct error *er
     if (text_equal(name, TEXT("*"))) {
         add_records(shape, shape->scope.visible);
     } else if (name.size > 2 && text_equal(text_after(name, name.size - 2), TEXT(".*"))) {
-        unsigned inputs = scope_inputs_named(&shape->scope, (struct text){name.data, name.size - 2});
+        unsigned inputs =
+            scope_inputs_named(&shape->scope, (struct text){name.data, name.size - 2});
 
         if (!inputs)
             return fail(error, "--select: %s names no input", quote(name).string);

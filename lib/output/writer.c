@@ -122,9 +122,9 @@ static int column_for(struct view *view, const struct column_group *group, size_
     return column < (int)group->names.count ? column : NAME_ABSENT;
 }
 
-const struct value *writer_align(struct writer *writer, struct column_group *group,
-                                 const struct record *record,
-                                 void (*extra)(struct writer *, const struct record *, size_t field))
+const struct value *
+writer_align(struct writer *writer, struct column_group *group, const struct record *record,
+             void (*extra)(struct writer *, const struct record *, size_t field))
 {
     struct view *view = &writer->view;
 

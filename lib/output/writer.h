@@ -1,5 +1,5 @@
-/* A sink that turns rows into the bytes of one output file. Its columns are settled at the first row,
- * by when every input has shown its header or its first record. */
+/* A sink that turns rows into the bytes of one output file. Its columns are settled at the first
+ * row, by when every input has shown its header or its first record. */
 #ifndef TJOIN_OUTPUT_WRITER_H
 #define TJOIN_OUTPUT_WRITER_H
 
@@ -47,7 +47,8 @@ struct writer {
 
 /* The shape is NULL for OUTPUT_REJECTS, and one whole record for OUTPUT_AS_READ. */
 struct writer *writer_new(enum output_format format, const struct shape *shape,
-                          struct intake_context *context, struct outfile *file, struct error *error);
+                          struct intake_context *context, struct outfile *file,
+                          struct error *error);
 void writer_free(struct writer *writer);
 
 /* Writes the header, unless a row has done so. */
@@ -58,7 +59,8 @@ void writer_start(struct writer *writer);
 void csv_rows_start(struct writer *writer);
 void csv_add_record(struct writer *writer, struct column_group *group, const struct record *record);
 void json_rows_start(struct writer *writer);
-void json_add_record(struct writer *writer, struct column_group *group, const struct record *record);
+void json_add_record(struct writer *writer, struct column_group *group,
+                     const struct record *record);
 void json_name_columns(const struct writer *writer, struct column_group *group);
 void as_read_start(struct writer *writer);
 void rejects_start(struct writer *writer);
@@ -66,9 +68,8 @@ void rejects_start(struct writer *writer);
 void writer_switch_origin(const struct writer *writer, struct column_group *group,
                           const struct record *record);
 
-static inline const struct dialect *writer_dialect(const struct writer *writer,
-                                                   struct column_group *group,
-                                                   const struct record *record)
+static inline const struct dialect *
+writer_dialect(const struct writer *writer, struct column_group *group, const struct record *record)
 {
     if (!group->origin || group->origin->id != record_origin(record))
         writer_switch_origin(writer, group, record);
@@ -77,9 +78,9 @@ static inline const struct dialect *writer_dialect(const struct writer *writer,
 
 /* Opens the view on the record, and returns its values in the order of the model's columns. Calls
  * `extra` for each field that is not among them. */
-const struct value *writer_align(struct writer *writer, struct column_group *group,
-                                 const struct record *record,
-                                 void (*extra)(struct writer *, const struct record *, size_t field));
+const struct value *
+writer_align(struct writer *writer, struct column_group *group, const struct record *record,
+             void (*extra)(struct writer *, const struct record *, size_t field));
 
 struct value writer_value(struct writer *writer, const struct element *element,
                           const struct row *row);

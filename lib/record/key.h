@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "base/buffer.h"
+#include "base/simd.h"
 #include "value/value.h"
 
 #define KEY_SEPARATOR '\xff'
@@ -16,9 +17,9 @@ static inline uint32_t key_hash(struct text key, uint64_t seed)
     return (uint32_t)XXH3_64bits_withSeed(key.data, key.size, seed);
 }
 
-/* Makes the key of `values[parts[0]]`, `values[parts[1]]`..., in `scratch` if need be. Returns false
- * if a part is empty, null or missing. */
-static inline bool key_make(const struct value *values, const int *parts, size_t count,
+/* Makes the key of `values[parts[0]]`, `values[parts[1]]`..., in `scratch` if need be. Returns
+ * false if a part is empty, null or missing. */
+ALWAYS_INLINE bool key_make(const struct value *values, const int *parts, size_t count,
                             struct buffer *scratch, struct text *key)
 {
     bool is_whole = true;

@@ -1,5 +1,5 @@
-/* Where records come from. An input is what the user names as LEFT or RIGHT; an origin is one of its
- * files, and knows how to take that file's raw text apart. */
+/* Where records come from. An input is what the user names as LEFT or RIGHT; an origin is one of
+ * its files, and knows how to take that file's raw text apart. */
 #ifndef TJOIN_RECORD_ORIGIN_H
 #define TJOIN_RECORD_ORIGIN_H
 

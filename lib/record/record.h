@@ -3,7 +3,8 @@
  *     header | a slot for each field that is needed later | text
  *
  * The text starts with the raw bytes as they were read. Values that are not found there as they
- * stand (unescaped, computed, or a composite key) follow. PADDING readable bytes follow a record. */
+ * stand (unescaped, computed, or a composite key) follow. PADDING readable bytes follow a record.
+ */
 #ifndef TJOIN_RECORD_RECORD_H
 #define TJOIN_RECORD_RECORD_H
 
@@ -19,9 +20,9 @@ enum {
     RECORD_RIGHT = 1 << 0, /* its enum side */
     RECORD_NO_KEY = 1 << 1,
     RECORD_TOMBSTONE = 1 << 2,
-    RECORD_ROW = 1 << 3,  /* the row of an earlier stage: see row.h */
-    RECORD_BODY = 1 << 4, /* the last slot holds the JSON to output, in place of the raw text */
-    RECORD_TIDY = 1 << 5, /* strict CSV with exactly the header's columns */
+    RECORD_ROW = 1 << 3,   /* the row of an earlier stage: see row.h */
+    RECORD_BODY = 1 << 4,  /* the last slot holds the JSON to output, in place of the raw text */
+    RECORD_TIDY = 1 << 5,  /* strict CSV with exactly the header's columns */
     RECORD_PLAIN = 1 << 6, /* tidy, and no value has a quote or a line end in it */
 
     /* Events are records on their way past the join, to a side output. */
@@ -154,7 +155,7 @@ static inline bool draft_raw_holds(const struct draft *draft, struct text text)
     return (uintptr_t)text.data - (uintptr_t)draft->raw.data < draft->raw.size;
 }
 
-static inline size_t draft_size(const struct draft *draft)
+ALWAYS_INLINE size_t draft_size(const struct draft *draft)
 {
     size_t size = sizeof(struct record) + draft->raw.size;
 
@@ -168,7 +169,7 @@ static inline size_t draft_size(const struct draft *draft)
 }
 
 /* Returns where in the record's text `part` is, copying it to `*used` if the raw text lacks it. */
-static inline uint32_t draft_place(const struct draft *draft, struct text part, char *text,
+ALWAYS_INLINE uint32_t draft_place(const struct draft *draft, struct text part, char *text,
                                    size_t *used)
 {
     if (draft_raw_holds(draft, part))
@@ -179,7 +180,7 @@ static inline uint32_t draft_place(const struct draft *draft, struct text part, 
 }
 
 /* `size` is draft_size(draft). */
-static inline struct record *draft_write(const struct draft *draft, size_t size, void *room)
+ALWAYS_INLINE struct record *draft_write(const struct draft *draft, size_t size, void *room)
 {
     struct record *record = room;
     struct slot *slots = (struct slot *)(record + 1);
@@ -206,11 +207,13 @@ static inline struct record *draft_write(const struct draft *draft, size_t size,
     return record;
 }
 
-static inline struct record *record_make(struct arena *arena, const struct draft *draft)
+ALWAYS_INLINE struct record *record_make(struct arena *arena, const struct draft *draft)
 {
     size_t size = draft_size(draft);
+    char *room = arena_take(arena, size);
 
-    return draft_write(draft, size, arena_take(arena, size));
+    prefetch_lines_to_write(room + 1024, 2); /* for the records to come */
+    return draft_write(draft, size, room);
 }
 
 static inline struct record *record_copy(struct arena *arena, const struct record *record)

@@ -99,8 +99,8 @@ static void route_stage(struct run *run, struct stage *stage)
             (struct outlet){add_side(run, stage, side, own->unmatched, ".unmatched"), unmatched};
         stage->late[side] = (struct outlet){add_side(run, stage, side, own->late, ".late"), late};
     }
-    stage->rejects.as_read = add_sink(run, choose_path(run, plan->rejects, "rejects", "", ".ndjson"),
-                                      OUTPUT_REJECTS, NULL);
+    stage->rejects.as_read = add_sink(
+        run, choose_path(run, plan->rejects, "rejects", "", ".ndjson"), OUTPUT_REJECTS, NULL);
 }
 
 static bool spare_inputs(const struct run *run)

@@ -41,8 +41,9 @@ static void prepare_shapes(struct run *run)
 static void open_inputs(struct run *run, struct stage *stage)
 {
     for (int side = LEFT; side <= RIGHT && !failed(run->error); side++)
-        intake_open(stage->intakes[side], &run->context, (size_t)(stage->intakes[side] - run->intakes),
-                    &stage->joiner.counts[side], run->error);
+        intake_open(stage->intakes[side], &run->context,
+                    (size_t)(stage->intakes[side] - run->intakes), &stage->joiner.counts[side],
+                    run->error);
     for (int side = RIGHT; side >= LEFT && !failed(run->error); side--) {
         struct intake *intake = stage->intakes[side];
 
@@ -106,7 +107,8 @@ static enum progress start(struct run *run)
         if (progress != FINISHED)
             return progress;
     }
-    run->has_outputs = scope_check(&run->output_shape.scope, false, run->error) && route_outputs(run);
+    run->has_outputs =
+        scope_check(&run->output_shape.scope, false, run->error) && route_outputs(run);
     return run->has_outputs ? PROGRESSED : STOPPED;
 }
 

@@ -1,5 +1,5 @@
-/* A plan being carried out. The caller turns the crank, and so can look at signals and show progress
- * between steps:
+/* A plan being carried out. The caller turns the crank, and so can look at signals and show
+ * progress between steps:
  *
  *     while ((progress = run_step(run)) == PROGRESSED || progress == MUST_WAIT)
  *         if (progress == MUST_WAIT)

@@ -1,6 +1,6 @@
-/* Waiting for pipes. The merge wants one of them, but its writer may be stuck writing to another. So
- * once the wanted pipe has been silent for a moment, all the others are drained too. Doing that at
- * once would let a fast writer fill memory whenever a slower one paused for breath. */
+/* Waiting for pipes. The merge wants one of them, but its writer may be stuck writing to another.
+ * So once the wanted pipe has been silent for a moment, all the others are drained too. Doing that
+ * at once would let a fast writer fill memory whenever a slower one paused for breath. */
 #include <poll.h>
 #include <stdlib.h>
 
@@ -82,7 +82,8 @@ void run_wait(struct run *run, int wake, int64_t patience)
     for (size_t i = 0; i < count; i++) {
         struct infile *pipe = run->context.pipes[i];
 
-        polled[i] = (struct pollfd){is_drained(run, feed_of(pipe), silence) ? pipe->pipe : -1, POLLIN, 0};
+        polled[i] =
+            (struct pollfd){is_drained(run, feed_of(pipe), silence) ? pipe->pipe : -1, POLLIN, 0};
         if (infile_has_backlog(pipe))
             patience = 0;
     }

@@ -13,7 +13,7 @@ enum {
     /* Handles wrap around after 2 MiB and not only after 64 GiB, so that tests get there. */
     FIRST_SEGMENT = (1 << (32 - SEGMENT_BITS)) - 32,
     WORTH_COMPACTING = 1024 * 1024,
-    READ_AHEAD = 1024,
+    READ_AHEAD = 2048,
 };
 
 _Static_assert(SEGMENT_UNITS *ENTRY_UNIT == CHUNK_SIZE, "a segment is a chunk");
@@ -30,13 +30,15 @@ static handle segment_start(handle place)
 
 static size_t segment_count(const struct store *store)
 {
-    return (segment_start(store->table.head) - segment_start(store->table.tail)) / SEGMENT_UNITS + 1;
+    return (segment_start(store->table.head) - segment_start(store->table.tail)) / SEGMENT_UNITS +
+           1;
 }
 
 void store_init(struct store *store, struct budget *budget)
 {
     *store = (struct store){.budget = budget, .segments = xcalloc(1, sizeof(struct segment))};
     table_init(&store->table, budget, segment_start((handle)FIRST_SEGMENT << SEGMENT_BITS));
+    *store->segments = (struct segment){budget_take(budget, CHUNK_SIZE), CHUNK_SIZE, SEGMENT_START};
 }
 
 static void release_segment(struct store *store, struct segment *segment)
@@ -98,6 +100,7 @@ static struct entry *append(struct store *store, const struct record *record)
         segment = open_segment(store, size);
 
     struct entry *entry = (struct entry *)(segment->data + segment->used);
+    prefetch_lines_to_write((char *)entry + READ_AHEAD, 3);
     entry->self = entry->next = entry->previous = store->table.head;
     entry->note = 0;
     memcpy(&entry->record, record, record->size);
@@ -138,8 +141,7 @@ struct entry *store_after(const struct store *store, const struct entry *entry)
         const struct segment *segment = store_segment(store, entry->self);
         const char *end = (const char *)entry + entry_size(&entry->record);
 
-        __builtin_prefetch(end + READ_AHEAD);
-        __builtin_prefetch(end + READ_AHEAD + 64);
+        prefetch_lines(end + READ_AHEAD, 3);
         if (end < segment->data + segment->used)
             entry = (const struct entry *)end;
         else if (segment != store_segment(store, store->table.head))

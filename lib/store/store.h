@@ -49,8 +49,8 @@ void store_remove(struct store *store, struct entry *entry);
 /* The entry added next, of any key, or NULL. */
 struct entry *store_after(const struct store *store, const struct entry *entry);
 
-/* Closes the gaps if most of the log is removed entries. Returns whether it did, in which case every
- * entry has a new address and handle, and its note is 0. */
+/* Closes the gaps if most of the log is removed entries. Returns whether it did, in which case
+ * every entry has a new address and handle, and its note is 0. */
 bool store_compact(struct store *store);
 
 static inline struct segment *store_segment(const struct store *store, handle place)
@@ -58,24 +58,27 @@ static inline struct segment *store_segment(const struct store *store, handle pl
     return &store->segments[place >> SEGMENT_BITS & store->segment_mask];
 }
 
+static inline size_t entry_offset(handle place)
+{
+    return (size_t)(place & ((1 << SEGMENT_BITS) - 1)) * ENTRY_UNIT;
+}
+
 static inline struct entry *store_at(const struct store *store, handle place)
 {
-    size_t offset = (size_t)(place & ((1 << SEGMENT_BITS) - 1)) * ENTRY_UNIT;
-
-    return (struct entry *)(store_segment(store, place)->data + offset);
+    return (struct entry *)(store_segment(store, place)->data + entry_offset(place));
 }
 
 /* `key` is followed by PADDING readable bytes. Returns the table's slot for it, or NULL. */
-static inline handle *store_slot(const struct store *store, struct text key, uint32_t hash)
+ALWAYS_INLINE handle *store_slot(const struct store *store, struct text key, uint32_t hash)
 {
     const struct table *table = &store->table;
 
     for (struct bucket *bucket = table_home(table, hash); bucket;
          bucket = table_onward(table, bucket, hash))
-        for (unsigned hits = table_hits(table, bucket, hash); hits; hits &= hits - 1) {
+        for (unsigned hits = table_same_hashes(bucket, hash); hits; hits &= hits - 1) {
             handle *slot = &bucket->handles[__builtin_ctz(hits)];
 
-            if (record_has_key(&store_at(store, *slot)->record, key))
+            if (table_is_live(table, *slot) && record_has_key(&store_at(store, *slot)->record, key))
                 return slot;
         }
     return NULL;
@@ -112,23 +115,21 @@ static inline struct entry *store_previous(const struct store *store, const stru
 }
 
 /* Two steps of asking for what a search for `record` will read, some records ahead of it. */
-static inline void store_prefetch_bucket(const struct store *store, const struct record *record)
+ALWAYS_INLINE void store_prefetch_bucket(const struct store *store, const struct record *record)
 {
-    __builtin_prefetch(table_home(&store->table, record->hash));
+    prefetch_lines(table_home(&store->table, record->hash), 1);
 }
 
-static inline void store_prefetch_entry(const struct store *store, const struct record *record)
+ALWAYS_INLINE void store_prefetch_entry(const struct store *store, const struct record *record)
 {
-    const struct bucket *bucket = table_home(&store->table, record->hash);
-    unsigned hits = table_hits(&store->table, bucket, record->hash);
+    const struct table *table = &store->table;
+    const struct bucket *bucket = table_home(table, record->hash);
+    unsigned hits = table_same_hashes(bucket, record->hash);
+    handle age = bucket->handles[__builtin_ctz(hits | 1 << BUCKET_SLOTS)] - table->tail;
 
-    if (hits) {
-        const char *entry = (char *)store_at(store, bucket->handles[__builtin_ctz(hits)]);
-
-        __builtin_prefetch(entry);
-        __builtin_prefetch(entry + 64);
-        __builtin_prefetch(entry + 128);
-    }
+    /* Whether there is a hit is hard to predict, so a miss asks for the tail instead. */
+    age &= -(handle)((hits != 0) & (age < table->head - table->tail));
+    prefetch_lines(store_at(store, table->tail + age), 3);
 }
 
 #endif

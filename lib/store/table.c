@@ -2,7 +2,7 @@
 
 enum {
     FIRST_BUCKETS = 16,
-    KEYS_PER_BUCKET = 4,
+    KEYS_PER_BUCKET = 3,
     /* A lapsed handle would look live again once the log had wrapped around to it. */
     SWEEP_PERIOD = 1 << 27,
 };
@@ -58,7 +58,8 @@ void table_make_room(struct table *table, struct budget *budget)
 
 handle *table_slot_of(const struct table *table, uint32_t hash, handle place)
 {
-    for (struct bucket *bucket = table_home(table, hash);; bucket = table_neighbour(table, bucket)) {
+    for (struct bucket *bucket = table_home(table, hash);;
+         bucket = table_neighbour(table, bucket)) {
         unsigned hits = slots_mask((quad)(quad_load(bucket->handles) == place),
                                    (quad)(quad_load(bucket->handles + 4) == place));
         if (hits)

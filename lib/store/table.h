@@ -95,11 +95,9 @@ static inline unsigned table_live_slots(const struct table *table, const struct 
                       (quad)(quad_load(bucket->handles + 4) - table->tail < span));
 }
 
-static inline unsigned table_hits(const struct table *table, const struct bucket *bucket,
-                                  uint32_t hash)
+static inline unsigned table_same_hashes(const struct bucket *bucket, uint32_t hash)
 {
-    return table_live_slots(table, bucket) &
-           slots_mask((quad)(quad_load(bucket->hashes) == hash),
+    return slots_mask((quad)(quad_load(bucket->hashes) == hash),
                       (quad)(quad_load(bucket->hashes + 4) == hash));
 }
 

@@ -143,7 +143,8 @@ static enum progress pull(struct feed *base, struct error *error)
 
 enum progress intake_start(struct intake *intake, struct error *error)
 {
-    for (struct file_feed *feed = intake->feeds; feed < intake->feeds + intake->feed_count; feed++) {
+    for (struct file_feed *feed = intake->feeds; feed < intake->feeds + intake->feed_count;
+         feed++) {
         while (!feed->has_started) {
             enum progress progress = pull(&feed->feed, error);
 

@@ -1,5 +1,5 @@
-/* Batches wait as sorted runs, in a heap by their first item. A release takes a prefix from each run
- * that has one, joins them in the order of ties, and sorts the lot by time. */
+/* Batches wait as sorted runs, in a heap by their first item. A release takes a prefix from each
+ * run that has one, joins them in the order of ties, and sorts the lot by time. */
 #include "stream/merge.h"
 
 #include <stdlib.h>

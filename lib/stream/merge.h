@@ -1,10 +1,11 @@
 /* Puts the records of a stage's feeds, its files and any stage before it, in one order: by time,
  * then by the feed's rank, then as the feed gave them.
  *
- * Each feed hands in sorted batches, and promises with its `bound` that nothing earlier will follow.
- * What is at or before the least bound is released; after that, only the feed with that bound can
- * help, so it is the one to pull. A feed that fails keeps its bound, and its error comes out when it
- * is next pulled: where a run stops does not depend on how far ahead anything was read. */
+ * Each feed hands in sorted batches, and promises with its `bound` that nothing earlier will
+ * follow. What is at or before the least bound is released; after that, only the feed with that
+ * bound can help, so it is the one to pull. A feed that fails keeps its bound, and its error comes
+ * out when it is next pulled: where a run stops does not depend on how far ahead anything was read.
+ */
 #ifndef TJOIN_STREAM_MERGE_H
 #define TJOIN_STREAM_MERGE_H
 
@@ -46,7 +47,8 @@ void feed_hand_in(struct feed *feed, struct batch *batch);
 /* The next items in order, perhaps none. They are the caller's until the next call. */
 struct items *merge_release(struct merge *merge);
 
-/* The feed that holds time back. Once nothing is released, all records before its bound have been. */
+/* The feed that holds time back. Once nothing is released, all records before its bound have been.
+ */
 struct feed *merge_slowest(struct merge *merge);
 
 #endif

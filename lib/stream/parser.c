@@ -133,7 +133,7 @@ static struct draft start_draft(const struct parser *parser, uint32_t origin, un
     return (struct draft){.time = TIME_MIN,
                           .place = place_of(origin, parser->scanner.line),
                           .flags = flags | parser->input->side,
-                          .raw = parser->scanner.raw};
+                          .raw = {parser->scanner.raw.data, parser->scanner.raw.size}};
 }
 
 static void note_fields_seen(const struct parser *parser, struct parsed *parsed)

@@ -21,7 +21,7 @@ struct parsed {
     struct batch batch;    /* the same, sorted */
     uint64_t filtered;
     uint64_t zoneless; /* the records whose time is so */
-    uint64_t seen; /* a bit for each of the first 64 fields that some record has */
+    uint64_t seen;     /* a bit for each of the first 64 fields that some record has */
 
     struct error fault; /* ended the parsing, after the arrivals */
     uint64_t fault_line;

@@ -8,7 +8,7 @@ enum {
     /* A file is opened to learn when it starts; with thousands of them, that must cost little. */
     FIRST_BLOCK_SIZE = 8 * 1024,
     BLOCK_SIZE = 192 * 1024,
-    AHEAD_PER_THREAD = 3,
+    AHEAD_PER_THREAD = 6,
 };
 
 struct block {
@@ -95,9 +95,8 @@ void workshop_free(struct workshop *workshop)
 /* Lets go of the lock meanwhile. */
 static void parse(struct workshop *workshop, const struct stretch *stretch, struct parsed *parsed)
 {
-    struct parser *parser = workshop->spare_count
-                                ? workshop->spare_parsers[--workshop->spare_count]
-                                : parser_new(workshop->input, workshop->budget);
+    struct parser *parser = workshop->spare_count ? workshop->spare_parsers[--workshop->spare_count]
+                                                  : parser_new(workshop->input, workshop->budget);
 
     pool_unlock(workshop->pool);
     parser_run(parser, stretch, parsed);
@@ -188,12 +187,12 @@ static void start_reading(struct reader *reader)
     pool_submit(reader->workshop->pool, &reader->task);
 }
 
-static void read_ahead(struct reader *reader)
+static void read_ahead(struct reader *reader, size_t per_thread)
 {
     struct workshop *workshop = reader->workshop;
 
     if (reader->is_reading || reader->is_exhausted || reader->taken < 3 ||
-        workshop->blocks_ahead >= AHEAD_PER_THREAD * pool_threads(workshop->pool))
+        workshop->blocks_ahead >= per_thread * pool_threads(workshop->pool))
         return;
     pool_start(workshop->pool);
     start_reading(reader);
@@ -217,7 +216,7 @@ static void read_and_parse(struct task *task)
     *reader->last = block;
     reader->last = &block->next;
     workshop->blocks_ahead++;
-    read_ahead(reader);
+    read_ahead(reader, AHEAD_PER_THREAD);
     if (layout_is_line_based(&reader->layout))
         parse(workshop, &block->stretch, &block->parsed);
     block->is_done = true;
@@ -270,7 +269,7 @@ static struct block *await_block(struct reader *reader)
     block->next = NULL;
     reader->workshop->blocks_ahead--;
     reader->taken++;
-    read_ahead(reader);
+    read_ahead(reader, AHEAD_PER_THREAD / 2); /* waking a worker is dear, so not for each block */
     return block;
 }
 

@@ -75,7 +75,8 @@ static void describe_absence(const struct scope *scope, const struct reference *
             if (!names_contain(&all, columns->at[j]))
                 names_add(&all, columns->at[j]);
     }
-    buffer_printf(message, "%s: no input has the field %s; ", reference->option, quote(name).string);
+    buffer_printf(message, "%s: no input has the field %s; ", reference->option,
+                  quote(name).string);
     names_describe(&all, name, "fields", message);
     names_free(&all);
 }

@@ -1,6 +1,6 @@
-/* Gives names their meaning over the rows of one stage. `NAME.field` is a field of one input; a bare
- * name is the field of the leftmost record that has it. Resolving a name asks the inputs to keep
- * that field in a slot, so a row is never parsed again. */
+/* Gives names their meaning over the rows of one stage. `NAME.field` is a field of one input; a
+ * bare name is the field of the leftmost record that has it. Resolving a name asks the inputs to
+ * keep that field in a slot, so a row is never parsed again. */
 #ifndef TJOIN_STREAM_SCOPE_H
 #define TJOIN_STREAM_SCOPE_H
 
@@ -22,7 +22,7 @@ struct scope {
     struct intake *intakes; /* the run's */
     const struct catalog *catalog;
     unsigned visible; /* a bit for each input that the rows have */
-    size_t right;     /* if not 0, `left` and `right` mean the inputs before this one, and this one */
+    size_t right; /* if not 0, `left` and `right` mean the inputs before this one, and this one */
     struct reference *references;
     size_t count;
     size_t capacity;

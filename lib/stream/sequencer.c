@@ -115,7 +115,8 @@ static bool take_uneventful(struct sequencer *sequencer, const struct parsed *pa
     int64_t greatest = sequencer->greatest;
     uint64_t disorder = 0;
 
-    if (!sequencer->first_line || !arrivals->count || arrivals->flags & (RECORD_BAD | RECORD_TWICE) ||
+    if (!sequencer->first_line || !arrivals->count ||
+        arrivals->flags & (RECORD_BAD | RECORD_TWICE) ||
         parsed->zoneless != (sequencer->is_zoneless ? arrivals->count : 0) ||
         parsed->batch.items->time < sequencer->watermark)
         return false;

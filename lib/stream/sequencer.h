@@ -1,5 +1,5 @@
-/* Goes through one file's records in file order, and decides all that depends on the records before:
- * the watermark, and with it which are late.
+/* Goes through one file's records in file order, and decides all that depends on the records
+ * before: the watermark, and with it which are late.
  *
  * A late or bad record becomes an event, whose turn in the stream is the watermark at which it was
  * read. So outputs that several files share are also in an order that timing can't change. */

@@ -8,9 +8,6 @@
 #include "base/simd.h"
 #include "base/text.h"
 
-/* For the small steps of a scanner, whose state stays in registers only if they are inlined. */
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 /* Eight bytes, with the first in the lowest place. */
@@ -23,7 +20,7 @@ static inline uint64_t word_load(const char *bytes)
 }
 
 /* The digits that start at `at`; there may be none. */
-static ALWAYS_INLINE struct text digits_at(const char *at, const char *end)
+ALWAYS_INLINE struct text digits_at(const char *at, const char *end)
 {
     for (const char *p = at;; p += LANES) {
         lanes bytes = lanes_load(p);
@@ -75,7 +72,7 @@ static inline uint64_t power_of_ten(size_t exponent)
 
 /* The number that `digits` spell once they are cut, or filled with zeros on the right, to `width`;
  * UINT64_MAX if it has more than MOST_DIGITS. */
-static ALWAYS_INLINE uint64_t digits_scaled(struct text digits, size_t width)
+ALWAYS_INLINE uint64_t digits_scaled(struct text digits, size_t width)
 {
     for (; width > MOST_DIGITS && digits.size; width--, digits = text_after(digits, 1))
         if (*digits.data != '0')

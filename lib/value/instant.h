@@ -3,6 +3,7 @@
 #ifndef TJOIN_VALUE_INSTANT_H
 #define TJOIN_VALUE_INSTANT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define TIME_MIN (-INT64_MAX) /* symmetric, so that negation is safe */
@@ -11,16 +12,21 @@
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 
+static inline bool time_is_finite(int64_t time)
+{
+    return time > TIME_MIN && time < TIME_MAX;
+}
+
 /* An infinite duration wins over an infinite time. */
 static inline int64_t time_add(int64_t time, int64_t duration)
 {
     int64_t sum;
 
-    if (duration == TIME_MAX || duration == TIME_MIN)
+    if (__builtin_expect(!time_is_finite(duration), 0))
         return duration;
-    if (time == TIME_MAX || time == TIME_MIN)
+    if (__builtin_expect(!time_is_finite(time), 0))
         return time;
-    if (__builtin_add_overflow(time, duration, &sum) || sum < TIME_MIN)
+    if (__builtin_expect(__builtin_add_overflow(time, duration, &sum) || sum < TIME_MIN, 0))
         return duration > 0 ? TIME_MAX : TIME_MIN;
     return sum;
 }

@@ -15,7 +15,7 @@ static inline bool take(struct text *rest, char c)
     return true;
 }
 
-static ALWAYS_INLINE bool take_number(struct text *rest, size_t fewest, size_t most, int *number)
+ALWAYS_INLINE bool take_number(struct text *rest, size_t fewest, size_t most, int *number)
 {
     size_t count = 0;
 
@@ -127,7 +127,7 @@ static inline bool take_fraction(struct text *rest, int32_t *nanoseconds)
     return digits.size > 0;
 }
 
-static ALWAYS_INLINE bool read_offset(struct text rest, int32_t *offset)
+ALWAYS_INLINE bool read_offset(struct text rest, int32_t *offset)
 {
     int hours;
     int minutes = 0;

@@ -93,9 +93,9 @@ static inline bool looks_like_epoch(struct text text)
     return text.size >= 10 && is_digit(text.data[4]) && is_digit(text.data[8]);
 }
 
-static ALWAYS_INLINE enum time_verdict read_time(const struct time_format *format,
-                                                 struct time_cache *cache, struct text text,
-                                                 struct timestamp *parsed)
+ALWAYS_INLINE enum time_verdict read_time(const struct time_format *format,
+                                          struct time_cache *cache, struct text text,
+                                          struct timestamp *parsed)
 {
     struct civil_time civil;
 
