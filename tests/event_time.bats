@@ -32,7 +32,7 @@ at_seconds() {
 @test "--max-delay may be given for one side" {
     at_seconds 10 0 >both.csv
     pairs "0,10 10,10" "${JOIN[@]}" --right-max-delay 1s --late late.csv both.csv both.csv
-    holds late.csv id,k,ts,right.id,right.k,right.ts ,,,0,a,1798884000
+    holds late.csv l,r ,0
 }
 
 @test "a late record is not padded, and not unmatched" {

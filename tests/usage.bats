@@ -49,8 +49,8 @@ long_options() {
 }
 
 @test "a missing option is named" {
-    refused --key interval -t ts --within 1m
-    refused --time interval -k k --within 1m
+    refused --no-key interval -t ts --within 1m
+    refused time interval -k k --within 1m
     refused --between interval -k k -t ts
 }
 

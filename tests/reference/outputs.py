@@ -43,7 +43,9 @@ def flat_columns(case, sources):
 
 
 def value_in(row, source, field):
-    return row[source.name].fields.get(field) if source.name in row else None
+    """None for padding, a missing member, and an empty CSV field."""
+    value = row[source.name].fields.get(field) if source.name in row else None
+    return None if source.format == "csv" and value == "" else value
 
 
 def json_row(case, sources, row):
