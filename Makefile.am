@@ -5,9 +5,10 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissi
 bin_PROGRAMS = tjoin
 noinst_LIBRARIES = libtjoin.a
 tjoin_LDADD = libtjoin.a
-dist_man_MANS = man/tjoin.1
+dist_man_MANS = man/tjoin.1 man/tjoin-cookbook.7
 EXTRA_DIST = bootstrap lib/README testdata
 CLEANFILES =
+ARFLAGS = cr
 
 include cmd/local.mk
 include lib/local.mk

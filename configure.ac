@@ -41,6 +41,8 @@ TJOIN_REQUIRE([csv.h], [csv], [csv_parse], [libcsv])
 TJOIN_REQUIRE([zstd.h], [zstd], [ZSTD_compressStream2], [zstd])
 TJOIN_REQUIRE([zlib.h], [z], [inflate], [zlib])
 TJOIN_REQUIRE([utf8proc.h], [utf8proc], [utf8proc_iterate], [utf8proc])
+AC_DEFINE([PCRE2_CODE_UNIT_WIDTH], [8], [Regular expressions match bytes.])
+TJOIN_REQUIRE([pcre2.h], [pcre2-8], [pcre2_compile_8], [PCRE2])
 TJOIN_REQUIRE([xxhash.h], [], [], [xxHash])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([install the development files of:$missing])])
 

@@ -59,25 +59,64 @@ static unsigned read_fail_on(struct asker asker)
     return all;
 }
 
+/* After `then`, LEFT is rows that have been read, timed and put in order already. */
+static void adopt_rows(struct asker asker, struct stage_plan *stage)
+{
+    const struct given *late = words_find(asker.words, asker.stage, LEFT, OPTION_LEFT_LATE);
+
+    for (enum option_id id = 0; id < FIRST_JOIN_OPTION; id++) {
+        const struct given *given = words_find(asker.words, asker.stage, LEFT, id);
+
+        if (given && given->side == LEFT && id != OPTION_KEY && id != OPTION_SET &&
+            id != OPTION_WHERE && id != OPTION_NAME)
+            fail(asker.error, "%s does not apply after 'then', where LEFT is the rows before",
+                 option_name(id, LEFT).string);
+    }
+    if (late)
+        fail(asker.error, "--left-late does not apply after 'then': rows are never late");
+    if (stage[-1].join.window.is_cogroup)
+        fail(asker.error, "--cogroup must be in the last stage");
+    stage->sides[LEFT].input.time = stage[-1].sides[LEFT].input.time;
+}
+
 static void read_stage(struct asker asker, struct stage_plan *stage)
 {
     const struct stage_words *words = &asker.words->stages[asker.stage];
+    size_t first = asker.stage ? RIGHT : LEFT;
 
-    if (words->operand_count != 2) {
-        fail(asker.error, "%s takes two inputs, LEFT and RIGHT, not %zu", words->mode->name,
+    if (words->operand_count != 2 - first) {
+        fail(asker.error, "%s takes %s, not %zu", words->mode->name,
+             first == LEFT ? "two inputs, LEFT and RIGHT" : "one input after 'then'",
              words->operand_count);
         return;
     }
-    for (asker.side = LEFT; asker.side <= RIGHT; asker.side++) {
-        stage->sides[asker.side].input.path = words->operands[asker.side];
+    for (asker.side = LEFT; asker.side <= RIGHT; asker.side++)
         read_side(asker, &stage->sides[asker.side]);
-    }
-    if (strcmp(stage->sides[LEFT].input.name, stage->sides[RIGHT].input.name) == 0)
-        fail(asker.error, "two inputs have the same name; use --left-name and --right-name");
+    for (size_t side = first; side <= RIGHT; side++)
+        stage->sides[side].input.path = words->operands[side - first];
+    asker.side = BOTH_SIDES;
+    if (asker.stage)
+        adopt_rows(asker, stage);
     read_join(asker, stage);
     stage->unmatched = get_string(asker, OPTION_UNMATCHED);
     stage->late = get_string(asker, OPTION_LATE);
+    stage->mismatched = get_string(asker, OPTION_MISMATCHED);
     stage->rejects = get_string(asker, OPTION_REJECTS);
+}
+
+static void check_input_names(const struct plan *plan, struct error *error)
+{
+    struct names taken = {0};
+
+    for (size_t i = 0; i < 2 * plan->stage_count && !failed(error); i++) {
+        struct text name = text_of(plan->stages[i / 2].sides[i % 2].input.name);
+
+        if (names_contain(&taken, name))
+            fail(error, "two inputs are named %s; use --left-name and --right-name",
+                 quote(name).string);
+        names_add(&taken, name);
+    }
+    names_free(&taken);
 }
 
 static void read_run(struct asker asker, struct plan *plan)
@@ -108,5 +147,12 @@ bool command_read(struct command *command, const struct words *words, struct err
         command->verbosity = VERBOSITY_QUIET;
     for (; asker.stage < words->stage_count && !failed(error); asker.stage++)
         read_stage(asker, &command->plan.stages[asker.stage]);
+    check_input_names(&command->plan, error);
     return !failed(error);
+}
+
+void command_free(struct command *command)
+{
+    for (size_t i = 0; i < 2 * command->plan.stage_count; i++)
+        names_free(&command->plan.stages[i / 2].sides[i % 2].input.sets);
 }

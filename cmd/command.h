@@ -13,6 +13,7 @@ struct command {
 };
 
 bool command_read(struct command *command, const struct words *words, struct error *error);
+void command_free(struct command *command);
 
 /* For command.c. */
 void read_side(struct asker asker, struct side_plan *side);

@@ -42,11 +42,12 @@ static void print_example(const char *example)
 
 static void print_overview(void)
 {
-    printf("Usage: tjoin MODE [OPTION]... LEFT RIGHT\n"
+    printf("Usage: tjoin MODE [OPTION]... LEFT RIGHT [then MODE [OPTION]... RIGHT]...\n"
            "Join CSV or NDJSON event streams by key and event time.\n\nModes:\n");
     for (const struct mode_entry *mode = mode_table; mode->name; mode++)
         printf("  %-11s%s\n", mode->name, mode->summary);
-    printf("\n'tjoin MODE --help' adds the options of that mode.\n");
+    printf("\n'tjoin MODE --help' adds the options of that mode. 'then' makes the rows\n"
+           "of one join the LEFT of the next.\n");
 }
 
 void print_help(const struct mode_entry *mode)

@@ -1,4 +1,5 @@
 /* The options of one side of a stage. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "command.h"
@@ -15,12 +16,17 @@ static const char *get_fields(struct asker asker, enum option_id id)
     return list;
 }
 
-static const char *get_name(struct asker asker)
+static const char *get_name(struct asker asker, struct side_plan *side)
 {
-    const char *name = get_string(asker, OPTION_NAME);
+    const struct given *given = words_find(asker.words, asker.stage, asker.side, OPTION_NAME);
+    bool is_rows = asker.stage && asker.side == LEFT; /* a plain --name is then meant for RIGHT */
+    const char *name = given && !(is_rows && given->side == BOTH_SIDES) ? given->value : NULL;
 
-    if (!name)
-        return asker.side == LEFT ? "left" : "right";
+    if (!name) {
+        snprintf(side->default_name, sizeof side->default_name, "%s%.0zu",
+                 asker.side == LEFT ? "left" : "right", asker.stage ? asker.stage + 1 : 0);
+        return side->default_name;
+    }
     if (!*name || strpbrk(name, "./"))
         refuse_value(asker, OPTION_NAME, "a name is not empty, and has no dot or slash");
     return name;
@@ -40,13 +46,21 @@ void read_side(struct asker asker, struct side_plan *side)
 {
     struct input_options *input = &side->input;
 
-    input->name = get_name(asker);
+    input->name = get_name(asker, side);
     input->key = get_fields(asker, OPTION_KEY);
     input->time = get_fields(asker, OPTION_TIME);
     input->time_format = get_string(asker, OPTION_TIME_FORMAT);
     input->timezone = get_string(asker, OPTION_TIMEZONE);
     input->max_delay = get_duration(asker, OPTION_MAX_DELAY, NO_DELAY);
     input->format = read_format(asker);
+    input->decimal_comma = get_string(asker, OPTION_DECIMAL_COMMA);
+    input->sets = get_all(asker, OPTION_SET);
+    input->where = get_string(asker, OPTION_WHERE);
+    if (asker.side == RIGHT) {
+        input->delete_if = get_string(asker, OPTION_DELETE_IF);
+        input->rule_id = get_fields(asker, OPTION_RULE_ID);
+        input->rule_condition = get_fields(asker, OPTION_RULE_CONDITION);
+    }
     side->unmatched = get_string(asker, OPTION_LEFT_UNMATCHED + asker.side);
     side->late = get_string(asker, OPTION_LEFT_LATE + asker.side);
 }

@@ -82,7 +82,7 @@ int main(int argc, char **argv)
 {
     struct error error = {0};
     struct words words;
-    struct command command;
+    struct command command = {0};
     struct console console = {0};
     int status = EXIT_DONE;
     bool is_misused = true;
@@ -102,6 +102,7 @@ int main(int argc, char **argv)
         if (is_misused && !error.number)
             fputs("Try 'tjoin --help' for more information.\n", stderr);
     }
+    command_free(&command);
     words_free(&words);
     error_clear(&error);
     return status;

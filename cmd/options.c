@@ -4,6 +4,26 @@ const struct mode_entry mode_table[] = {
     {"interval", IN_INTERVAL, &interval_mode, "pair all records of a key within bounds of time",
      "# payments within 15 minutes of their order\n"
      "tjoin interval -k order_id -t ts --between 0,15m orders.csv payments.ndjson.zst"},
+    {"reconcile", IN_RECONCILE, &reconcile_mode, "pair records one to one, with a timeout",
+     "# the ledger against the bank, with every leftover in its own file\n"
+     "tjoin reconcile -k ref -t booked --within 2d \\\n"
+     "    --compare 'left.amount = right.amount' -d out ledger.csv bank.csv"},
+    {"window", IN_WINDOW, &window_mode, "pair all records of a key in the same window",
+     "# impressions and clicks, minute by minute\n"
+     "tjoin window -k ad_id -t ts --tumble 1m impressions.csv clicks.csv"},
+    {"temporal", IN_TEMPORAL, &temporal_mode,
+     "pair each record with the version in force at its time",
+     "# each amount at the rate of its moment\n"
+     "tjoin temporal -k currency -t ts --select 'order_id, amount * rate as eur' \\\n"
+     "    orders.csv rates.csv"},
+    {"broadcast", IN_BROADCAST, &broadcast_mode,
+     "check each record against a changing set of rules",
+     "# readings over the threshold in force\n"
+     "tjoin broadcast -k sensor -t ts --on 'left.value > right.threshold' \\\n"
+     "    readings.csv thresholds.csv"},
+    {"regular", IN_REGULAR, &interval_mode, "pair all records of a key, whatever their times",
+     "# every order with its customer\n"
+     "tjoin regular -k customer_id --join left orders.csv customers.csv"},
     {0},
 };
 
@@ -15,13 +35,31 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_TIMEZONE] = {"timezone", 0, "ZONE", IN_ALL, "the zone of times written without one"},
     [OPTION_MAX_DELAY] = {"max-delay", 0, "DUR", IN_ALL, "stream, with records at most DUR out of order"},
     [OPTION_FORMAT] = {"format", 0, "csv|ndjson", IN_ALL, "default: by the first byte"},
-    [OPTION_NAME] = {"name", 0, "NAME", IN_ALL, "the input's name; default left, right"},
+    [OPTION_DECIMAL_COMMA] = {"decimal-comma", 0, NULL, IN_ALL, "numbers are written 1.234,5"},
+    [OPTION_SET] = {"set", 0, "NAME=EXPR", IN_ALL, "a computed field; repeatable"},
+    [OPTION_WHERE] = {"where", 0, "EXPR", IN_ALL, "keep only these records"},
+    [OPTION_NAME] = {"name", 0, "NAME", IN_ALL, "the input's name; default left, right, right2..."},
 
     [OPTION_NO_KEY] = {"no-key", 0, NULL, IN_JOINS, "join on time alone"},
     [OPTION_JOIN] = {"join", 0, "inner|left|right|full|semi|anti", IN_JOINS, "the kind of join; default inner"},
-    [OPTION_BETWEEN] = {"between", 0, "LO,HI", IN_INTERVAL, "LO <= right time - left time <= HI"},
-    [OPTION_WITHIN] = {"within", 0, "DUR", IN_INTERVAL, "the same as --between -DUR,DUR"},
-    [OPTION_EXCLUSIVE] = {"exclusive", 0, "lower|upper|both", IN_INTERVAL, "leave out that bound itself"},
+    [OPTION_ON] = {"on", 0, "EXPR", IN_JOINS, "a further condition on a pair"},
+    [OPTION_BETWEEN] = {"between", 0, "LO,HI", IN_INTERVAL | IN_RECONCILE, "LO <= right time - left time <= HI"},
+    [OPTION_WITHIN] = {"within", 0, "DUR", IN_INTERVAL | IN_RECONCILE, "the same as --between -DUR,DUR"},
+    [OPTION_EXCLUSIVE] = {"exclusive", 0, "lower|upper|both", IN_INTERVAL | IN_RECONCILE, "leave out that bound itself"},
+    [OPTION_COMPARE] = {"compare", 0, "EXPR", IN_RECONCILE, "a pair that fails this is mismatched"},
+    [OPTION_TUMBLE] = {"tumble", 0, "SIZE", IN_WINDOW, "windows one after another"},
+    [OPTION_HOP] = {"hop", 0, "SIZE,SLIDE", IN_WINDOW, "a window starts every SLIDE"},
+    [OPTION_CUMULATE] = {"cumulate", 0, "SIZE,STEP", IN_WINDOW, "a window grows by STEP up to SIZE"},
+    [OPTION_SESSION] = {"session", 0, "GAP", IN_WINDOW, "a key's records until it is quiet for GAP"},
+    [OPTION_OFFSET] = {"offset", 0, "DUR", IN_WINDOW, "shift the windows from the epoch"},
+    [OPTION_COGROUP] = {"cogroup", 0, NULL, IN_WINDOW, "one row for each key and window"},
+    [OPTION_DIRECTION] = {"direction", 0, "backward|forward|nearest", IN_TEMPORAL, "where to look for the version; default backward"},
+    [OPTION_TOLERANCE] = {"tolerance", 0, "DUR", IN_TEMPORAL, "the farthest that the version may be"},
+    [OPTION_STRICT] = {"strict", 0, NULL, IN_TEMPORAL, "pass over versions of the same time"},
+    [OPTION_DELETE_IF] = {"delete-if", 0, "EXPR", IN_TEMPORAL | IN_BROADCAST, "such a RIGHT record deletes"},
+    [OPTION_RULE_ID] = {"rule-id", 0, "F[,F]...", IN_BROADCAST, "a rule replaces the one with this id"},
+    [OPTION_RULE_CONDITION] = {"rule-condition", 0, "F", IN_BROADCAST, "the field that holds a rule's own expression"},
+    [OPTION_TTL] = {"ttl", 0, "DUR", IN_REGULAR, "pair only records at most DUR apart"},
 
     [OPTION_LEFT_UNMATCHED] = {"left-unmatched", 0, "FILE", IN_JOINS, "LEFT's unmatched records, as read"},
     [OPTION_RIGHT_UNMATCHED] = {"right-unmatched", 0, "FILE", IN_JOINS, "RIGHT's unmatched records, as read"},
@@ -29,14 +67,15 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_LEFT_LATE] = {"left-late", 0, "FILE", IN_JOINS, "LEFT's late records, as read"},
     [OPTION_RIGHT_LATE] = {"right-late", 0, "FILE", IN_JOINS, "RIGHT's late records, as read"},
     [OPTION_LATE] = {"late", 0, "FILE", IN_ALL, "all late records, as padded rows"},
+    [OPTION_MISMATCHED] = {"mismatched", 0, "FILE", IN_RECONCILE, "pairs that fail --compare"},
     [OPTION_REJECTS] = {"rejects", 0, "FILE", IN_ALL, "bad records, with the cause, as NDJSON"},
 
     [OPTION_OUTPUT] = {"output", 'o', "FILE", IN_ALL, "the rows; default standard output"},
     [OPTION_OUTPUT_DIR] = {"output-dir", 'd', "DIR", IN_ALL, "write every output to a file in DIR"},
     [OPTION_OUTPUT_FORMAT] = {"output-format", 0, "csv|tsv|ndjson", IN_ALL, "default: by file name, else by the inputs"},
-    [OPTION_SELECT] = {"select", 0, "'F [as NAME], ...'", IN_ALL, "write just these columns"},
+    [OPTION_SELECT] = {"select", 0, "'EXPR [as NAME], ...'", IN_ALL, "write just these columns"},
     [OPTION_STATS] = {"stats", 0, "FILE", IN_ALL, "the counts, as JSON"},
-    [OPTION_FAIL_ON] = {"fail-on", 0, "WHAT[,WHAT]...", IN_ALL, "exit 1 on unmatched, late or rejected"},
+    [OPTION_FAIL_ON] = {"fail-on", 0, "WHAT[,WHAT]...", IN_ALL, "exit 1 on unmatched, mismatched, late, rejected"},
     [OPTION_MAX_RECORD_SIZE] = {"max-record-size", 0, "SIZE", IN_ALL, "refuse a larger record; default 64M"},
     [OPTION_THREADS] = {"threads", 0, "N", IN_ALL, "default: the CPUs available"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, IN_ALL, "no progress line and no summary"},

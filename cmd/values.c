@@ -26,6 +26,22 @@ const char *get_string(struct asker asker, enum option_id id)
     return given ? given->value : NULL;
 }
 
+struct names get_all(struct asker asker, enum option_id id)
+{
+    const int sides[] = {BOTH_SIDES, asker.side};
+    struct names values = {0};
+
+    for (size_t pass = 0; pass < COUNT_OF(sides); pass++) {
+        for (size_t i = 0; i < asker.words->given_count; i++) {
+            const struct given *given = &asker.words->given[i];
+
+            if (given->id == id && given->stage == asker.stage && given->side == sides[pass])
+                names_add(&values, text_of(given->value));
+        }
+    }
+    return values;
+}
+
 int get_choice(struct asker asker, enum option_id id, int otherwise)
 {
     const char *value = get_string(asker, id), *choices = option_table[id].argument;

@@ -15,6 +15,9 @@ struct asker {
 
 const char *get_string(struct asker asker, enum option_id id);
 
+/* Every value of a repeatable option, the plain spelling's first. The caller frees them. */
+struct names get_all(struct asker asker, enum option_id id);
+
 /* The index of the value among the words of the option's `argument`. */
 int get_choice(struct asker asker, enum option_id id, int otherwise);
 

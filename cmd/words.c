@@ -89,7 +89,13 @@ static bool take_operand(struct words *words, const char *word, struct error *er
 
     if (!stage->mode)
         return take_mode(stage, word, error);
-    stage->operands[stage->operand_count++] = word;
+    if (strcmp(word, "then") != 0) {
+        stage->operands[stage->operand_count++] = word;
+        return true;
+    }
+    if (words->stage_count == COUNT_OF(words->stages))
+        return fail(error, "a chain has at most %zu stages", words->stage_count);
+    words->stages[words->stage_count++].operands = stage->operands + stage->operand_count;
     return true;
 }
 

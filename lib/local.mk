@@ -16,9 +16,30 @@ libtjoin_a_SOURCES = \
 	lib/base/names.h \
 	lib/base/pool.c \
 	lib/base/pool.h \
+	lib/base/regex.c \
+	lib/base/regex.h \
 	lib/base/simd.h \
 	lib/base/text.c \
 	lib/base/text.h \
+	lib/expr/characters.c \
+	lib/expr/characters.h \
+	lib/expr/compare.c \
+	lib/expr/compare.h \
+	lib/expr/datum.c \
+	lib/expr/datum.h \
+	lib/expr/evaluate.c \
+	lib/expr/evaluator.c \
+	lib/expr/evaluator.h \
+	lib/expr/expr.h \
+	lib/expr/functions.c \
+	lib/expr/functions.h \
+	lib/expr/lexer.c \
+	lib/expr/lexer.h \
+	lib/expr/operands.c \
+	lib/expr/parser.c \
+	lib/expr/parser.h \
+	lib/expr/tree.c \
+	lib/expr/tree.h \
 	lib/format/csv.c \
 	lib/format/csv.h \
 	lib/format/csv_header.c \
@@ -49,11 +70,19 @@ libtjoin_a_SOURCES = \
 	lib/io/outfile.c \
 	lib/io/outfile.h \
 	lib/io/source.h \
+	lib/join/broadcast.c \
 	lib/join/interval.c \
 	lib/join/joiner.c \
 	lib/join/joiner.h \
 	lib/join/mode.h \
+	lib/join/options.h \
+	lib/join/pane.c \
+	lib/join/pane.h \
+	lib/join/reconcile.c \
+	lib/join/session.c \
+	lib/join/temporal.c \
 	lib/join/timeout.h \
+	lib/join/window.c \
 	lib/output/csv_rows.c \
 	lib/output/json_rows.c \
 	lib/output/outputs.c \
@@ -73,6 +102,9 @@ libtjoin_a_SOURCES = \
 	lib/record/record.h \
 	lib/record/row.c \
 	lib/record/row.h \
+	lib/run/build.c \
+	lib/run/link.c \
+	lib/run/link.h \
 	lib/run/pipeline.h \
 	lib/run/plan.h \
 	lib/run/route.c \
@@ -97,16 +129,23 @@ libtjoin_a_SOURCES = \
 	lib/stream/parser.h \
 	lib/stream/reader.c \
 	lib/stream/reader.h \
+	lib/stream/refiner.c \
+	lib/stream/refiner.h \
 	lib/stream/scope.c \
 	lib/stream/scope.h \
 	lib/stream/sequencer.c \
 	lib/stream/sequencer.h \
+	lib/stream/subject.c \
 	lib/value/calendar.c \
 	lib/value/calendar.h \
+	lib/value/decimal.c \
+	lib/value/decimal.h \
 	lib/value/digits.h \
 	lib/value/duration.c \
 	lib/value/duration.h \
 	lib/value/instant.h \
+	lib/value/numeral.c \
+	lib/value/numeral.h \
 	lib/value/time_epoch.c \
 	lib/value/time_iso.c \
 	lib/value/time_reader.h \

@@ -136,7 +136,8 @@ static bool map_fields(struct layout *layout, struct error *error)
     layout->column_of = xcalloc(layout->field_count, sizeof(int));
     for (size_t i = 0; i < layout->field_count; i++) {
         const struct field *field = &layout->fields[i];
-        int found = layout->column_of[i] = names_find(&layout->dialect.columns, field->name);
+        int found = layout->column_of[i] =
+            field->is_computed ? NAME_ABSENT : names_find(&layout->dialect.columns, field->name);
 
         if (found == NAME_AMBIGUOUS || (found == NAME_ABSENT && field->option))
             return explain_absence(layout, field, found, error);

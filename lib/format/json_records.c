@@ -33,8 +33,9 @@ enum detection json_detect(struct layout *layout, struct text head, bool is_whol
 
     enum json_status status = json_scan(text, NULL, &scan);
     layout->framing = framing_of(text, line, status, &scan);
-    if (!is_whole && layout->framing == FRAMING_JSON_LINES &&
-        (status == JSON_CUT || line.size == text.size))
+    if (is_whole || (status == JSON_OK && layout->framing == FRAMING_JSON_STREAM))
+        return DETECTED;
+    if (line.size == text.size || (status == JSON_CUT && layout->framing == FRAMING_JSON_LINES))
         return DETECT_MORE;
     return DETECTED;
 }
@@ -51,7 +52,9 @@ static enum scan_result take_value(struct scanner *scanner, struct json_span val
     }
     json_finder_reset(&scanner->finder);
     for (size_t i = 0; i < layout->field_count; i++)
-        scanner->values[i] = json_find(&scanner->finder, layout->fields[i].name);
+        scanner->values[i] = layout->fields[i].is_computed
+                                 ? MISSING_VALUE
+                                 : json_find(&scanner->finder, layout->fields[i].name);
     return SCAN_RECORD;
 }
 

@@ -19,6 +19,7 @@ struct format_options {
 struct field {
     struct text name;
     const char *option; /* that insists on a column of this name; NULL if none does */
+    bool is_computed;   /* not the scanner's to find */
 };
 
 enum framing {

@@ -21,6 +21,7 @@ void view_open(struct view *view, const struct dialect *dialect, const struct re
     struct json_scan scan;
 
     view->dialect = dialect;
+    view->record = record;
     if (is_csv(view)) {
         (record->flags & RECORD_PLAIN ? csv_split_plain : csv_split)(
             &view->fields, record_raw(record), dialect->delimiter);

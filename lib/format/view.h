@@ -9,6 +9,7 @@
 /* Start it with view_init. What it yields holds until the next view_open. */
 struct view {
     const struct dialect *dialect;
+    const struct record *record;
     size_t count;
     struct csv_fields fields;
     struct json_finder finder;

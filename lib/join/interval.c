@@ -1,4 +1,5 @@
-/* Pairs all records of a key whose times are within bounds of each other.
+/* Pairs all records of a key whose times are within bounds of each other. `regular` is this with
+ * infinite bounds.
  *
  * Before a record is taken, all whose deadline it has passed are released. Its partners are then a
  * prefix of its key's list on the other side, up to its own deadline; it pairs with those, and is
@@ -35,15 +36,10 @@ static void expire(void *state, int64_t now)
 static void pair_up_to(struct joiner *joiner, struct record *record, struct entry *partner,
                        int64_t latest)
 {
-    enum side side = record_side(record);
-    const struct store *others = &joiner->stores[other_side(side)];
+    const struct store *others = &joiner->stores[other_side(record_side(record))];
 
-    for (; partner && partner->record.time <= latest; partner = store_next(others, partner)) {
-        if (side == LEFT)
-            joiner_pair(joiner, record, &partner->record);
-        else
-            joiner_pair(joiner, &partner->record, record);
-    }
+    for (; partner && partner->record.time <= latest; partner = store_next(others, partner))
+        joiner_try_pair(joiner, record, &partner->record);
 }
 
 static void mark_up_to(struct joiner *joiner, struct record *record, struct entry *oldest,
@@ -87,7 +83,7 @@ static void take(void *state, const struct item *item, const struct item *end)
 
         struct entry *oldest =
             store_first(&joiner->stores[other_side(record_side(record))], record);
-        if (oldest && joiner_writes_pairs(joiner))
+        if (oldest && (joiner_writes_pairs(joiner) || joiner->on))
             pair_up_to(joiner, record, oldest, deadline);
         else if (oldest)
             mark_up_to(joiner, record, oldest, deadline);

@@ -24,11 +24,23 @@ void joiner_give_up(struct joiner *joiner, struct record *record)
 
     joiner_count(joiner, record, COUNT_UNMATCHED);
     joiner_divert(joiner, &joiner->unmatched[side], record);
-    if (joiner_pads(joiner, side))
+    /* Windows pad for themselves, one by one. */
+    if (joiner_pads(joiner, side) && !(joiner->options->window.size && joiner_writes_pairs(joiner)))
         joiner_write_alone(joiner, record);
 }
 
-int64_t joiner_earliest(const struct joiner *joiner, int64_t now)
+void joiner_mismatch(struct joiner *joiner, struct record *a, struct record *b)
+{
+    if (!(a->flags & RECORD_MATCHED))
+        joiner_count(joiner, a, COUNT_MISMATCHED);
+    if (!(b->flags & RECORD_MATCHED))
+        joiner_count(joiner, b, COUNT_MISMATCHED);
+    joiner_set_pair(joiner, a, b);
+    if (joiner->mismatched && !failed(joiner->error))
+        joiner->mismatched->write(joiner->mismatched, &joiner->row);
+}
+
+static int64_t earliest_at(const struct joiner *joiner, int64_t now)
 {
     const struct entry *left = joiner->stores[LEFT].oldest, *right = joiner->stores[RIGHT].oldest;
 
@@ -37,4 +49,23 @@ int64_t joiner_earliest(const struct joiner *joiner, int64_t now)
     if (right && joiner_pads(joiner, RIGHT))
         now = MIN(now, right->record.time);
     return now;
+}
+
+int64_t joiner_earliest(const struct joiner *joiner)
+{
+    return MIN(earliest_at(joiner, joiner->clock), joiner->stopped_at);
+}
+
+bool joiner_test(struct joiner *joiner, struct scope *scope, const struct expr *condition,
+                 const char *option, const struct record *a, const struct record *b)
+{
+    if (failed(joiner->error))
+        return false;
+    joiner_set_pair(joiner, a, b);
+    if (joiner->options->window.size)
+        joiner->row.window = joiner->window;
+    bool holds = scope_holds(scope, condition, option, &joiner->row);
+    if (failed(joiner->error))
+        joiner->stopped_at = earliest_at(joiner, MAX(a->time, b->time));
+    return holds;
 }

@@ -6,19 +6,11 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "join/options.h"
 #include "record/counts.h"
 #include "record/row.h"
 #include "store/store.h"
-#include "value/instant.h"
-
-enum join_kind { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
-
-struct join_options {
-    const struct mode *mode;
-    enum join_kind kind;
-    int64_t lower; /* the least and the greatest of right's time less left's */
-    int64_t upper;
-};
+#include "stream/scope.h"
 
 /* Where one side's records go when they have no partner or no turn: as read, and as padded rows. */
 struct outlet {
@@ -26,16 +18,24 @@ struct outlet {
     struct sink *padded;
 };
 
-enum { STORE_COUNT = 2 };
+/* After the two sides' stores come two that a mode may use as indexes into them. */
+enum { FIRST_INDEX = 2, STORE_COUNT = 4 };
 
 struct joiner {
     const struct join_options *options;
     size_t right; /* RIGHT's place in a row; LEFT has those before it */
     struct sink *rows;
+    struct sink *mismatched;
     struct outlet unmatched[2];
     struct error *error;
+    struct scope scope;
+    const struct expr *on;
+    const struct expr *compare;
 
-    struct store stores[STORE_COUNT]; /* the first two by side */
+    int64_t clock;        /* all records before it have been taken */
+    int64_t stopped_at;   /* what joiner_earliest said when a condition failed */
+    struct window window; /* of the rows being written, in a mode that has windows */
+    struct store stores[STORE_COUNT];
     struct counts counts[2];
     uint64_t open[2];
     uint64_t row_count;
@@ -89,26 +89,60 @@ static inline void joiner_write_row(struct joiner *joiner)
 {
     if (failed(joiner->error))
         return;
+    if (joiner->options->window.size)
+        joiner->row.window = joiner->window;
     joiner->rows->write(joiner->rows, &joiner->row);
     joiner->row_count++;
 }
 
-static inline void joiner_set_pair(struct joiner *joiner, const struct record *left,
-                                   const struct record *right)
+/* Here and below, `a` and `b` are one record of each side, in either order. */
+static inline void joiner_set_pair(struct joiner *joiner, const struct record *a,
+                                   const struct record *b)
 {
-    row_set_left(&joiner->row, joiner->right, left);
-    joiner->row.parts[joiner->right] = right;
+    bool is_swapped = record_side(a) == RIGHT;
+
+    row_set_left(&joiner->row, joiner->right, is_swapped ? b : a);
+    joiner->row.parts[joiner->right] = is_swapped ? a : b;
 }
 
-static inline void joiner_pair(struct joiner *joiner, struct record *left, struct record *right)
+bool joiner_test(struct joiner *joiner, struct scope *scope, const struct expr *condition,
+                 const char *option, const struct record *a, const struct record *b);
+
+static inline bool joiner_accepts(struct joiner *joiner, const struct record *a,
+                                  const struct record *b)
 {
-    joiner_match(joiner, left);
-    joiner_match(joiner, right);
+    return !joiner->on || joiner_test(joiner, &joiner->scope, joiner->on, "--on", a, b);
+}
+
+static inline bool joiner_compares(struct joiner *joiner, const struct record *a,
+                                   const struct record *b)
+{
+    return !joiner->compare ||
+           joiner_test(joiner, &joiner->scope, joiner->compare, "--compare", a, b);
+}
+
+static inline void joiner_pair(struct joiner *joiner, struct record *a, struct record *b)
+{
+    joiner_match(joiner, a);
+    joiner_match(joiner, b);
     if (joiner_writes_pairs(joiner)) {
-        joiner_set_pair(joiner, left, right);
+        joiner_set_pair(joiner, a, b);
         joiner_write_row(joiner);
     }
 }
+
+/* Pairs the two if they pass --on, and returns whether it did. */
+static inline bool joiner_try_pair(struct joiner *joiner, struct record *a, struct record *b)
+{
+    bool is_moot = !joiner_writes_pairs(joiner) && a->flags & b->flags & RECORD_MATCHED;
+
+    if (is_moot || !joiner_accepts(joiner, a, b))
+        return false;
+    joiner_pair(joiner, a, b);
+    return true;
+}
+
+void joiner_mismatch(struct joiner *joiner, struct record *a, struct record *b);
 
 /* Keeps a copy of the record in its side's store. */
 static inline struct entry *joiner_hold(struct joiner *joiner, struct record *record)
@@ -140,24 +174,47 @@ static inline void joiner_release(struct joiner *joiner, struct entry *entry)
     store_remove(&joiner->stores[record_side(&entry->record)], entry);
 }
 
-/* Call for each item of a batch, before taking it. A search of a large store is three cache misses
- * in a row: the record, its bucket, and the entry there. */
-ALWAYS_INLINE void joiner_prefetch(const struct joiner *joiner, const struct item *item,
-                                   const struct item *end)
+/* The one that the merge gave first. They are of different sides, and either may be NULL. */
+static inline struct entry *earlier_entry(const struct entry *a, const struct entry *b)
 {
-    enum { RECORD_AHEAD = 36, BUCKET_AHEAD = 24, ENTRY_AHEAD = 12 };
+    if (!a || !b)
+        return (struct entry *)(a ? a : b);
+    if (a->record.time == b->record.time)
+        return (struct entry *)(record_side(&a->record) == RIGHT ? a : b);
+    return (struct entry *)(a->record.time < b->record.time ? a : b);
+}
 
+static inline struct entry *joiner_oldest(const struct joiner *joiner)
+{
+    return earlier_entry(joiner->stores[LEFT].oldest, joiner->stores[RIGHT].oldest);
+}
+
+/* A search of a large store is three cache misses in a row: the record, its bucket, and the entry
+ * there. Call one of these for each item of a batch: the first if it is only stored. */
+enum { RECORD_AHEAD = 36, BUCKET_AHEAD = 24, ENTRY_AHEAD = 12 };
+
+ALWAYS_INLINE void joiner_prefetch_buckets(const struct joiner *joiner, const struct item *item,
+                                           const struct item *end)
+{
     if (end - item <= RECORD_AHEAD)
         return;
     prefetch_lines(item[RECORD_AHEAD].record, 3);
     store_prefetch_bucket(&joiner->stores[LEFT], item[BUCKET_AHEAD].record);
     store_prefetch_bucket(&joiner->stores[RIGHT], item[BUCKET_AHEAD].record);
-
-    const struct record *soon = item[ENTRY_AHEAD].record;
-    store_prefetch_entry(&joiner->stores[other_side(record_side(soon))], soon);
 }
 
-/* No row still to come has a time before this, once all records before `now` have been taken. */
-int64_t joiner_earliest(const struct joiner *joiner, int64_t now);
+ALWAYS_INLINE void joiner_prefetch(const struct joiner *joiner, const struct item *item,
+                                   const struct item *end)
+{
+    joiner_prefetch_buckets(joiner, item, end);
+    if (end - item > ENTRY_AHEAD) {
+        const struct record *soon = item[ENTRY_AHEAD].record;
+
+        store_prefetch_entry(&joiner->stores[other_side(record_side(soon))], soon);
+    }
+}
+
+/* No row still to come has a time before this. */
+int64_t joiner_earliest(const struct joiner *joiner);
 
 #endif

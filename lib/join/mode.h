@@ -7,7 +7,7 @@
 #include "join/joiner.h"
 
 struct mode {
-    /* Returns the mode's state, which the others are given. */
+    /* Returns the mode's state, which the others are given. The sides' stores may hold records. */
     void *(*open)(struct joiner *joiner);
     void (*close)(void *state);
 
@@ -18,7 +18,8 @@ struct mode {
     void (*advance)(void *state, int64_t now);
 };
 
-extern const struct mode interval_mode;
+extern const struct mode interval_mode, reconcile_mode, window_mode, session_mode, temporal_mode,
+    broadcast_mode;
 
 /* Whether a deadline has passed. At the end, all have. */
 static inline bool is_past(int64_t deadline, int64_t now)

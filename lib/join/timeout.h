@@ -43,7 +43,8 @@ static inline struct entry *timeout_hold(struct timeout *timeout, struct record 
 
     /* At equal times RIGHT comes first, so a LEFT has met those of its own time already. */
     if (record->flags & RECORD_NO_KEY || deadline < record->time ||
-        (deadline == record->time && record_side(record) == LEFT)) {
+        (record_side(record) == LEFT &&
+         (deadline == record->time || timeout->joiner->options->is_right_first))) {
         joiner_settle(timeout->joiner, record);
         return NULL;
     }

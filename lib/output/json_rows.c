@@ -62,6 +62,42 @@ void json_add_record(struct writer *writer, struct column_group *group, const st
     }
 }
 
+static void add_nested(struct writer *writer, struct column_group *group,
+                       const struct record *record)
+{
+    buffer_add_text(writer->out, group->json_names.at[group->names.count]);
+    json_add_record(writer, group, record);
+}
+
+static void add_packed_row(struct writer *writer, const struct record *packed)
+{
+    size_t start = writer->out->size;
+    struct row row;
+
+    row_unpack(packed, &row);
+    for (size_t i = 0; i + 1 < writer->catalog->input_count; i++)
+        if (writer->shape->scope.type.visible >> i & 1)
+            add_nested(writer, &writer->members[i], row.parts[i]);
+    close_object(writer->out, start);
+}
+
+static void add_group(struct writer *writer, const struct group *group, enum side side)
+{
+    struct column_group *member =
+        &writer->members[side == LEFT ? 0 : writer->catalog->input_count - 1];
+
+    buffer_add_text(writer->out, side == LEFT ? TEXT(",\"left\":[") : TEXT(",\"right\":["));
+    for (size_t i = 0; i < group->counts[side]; i++) {
+        if (i)
+            buffer_add_char(writer->out, ',');
+        if (group->records[side][i]->flags & RECORD_ROW)
+            add_packed_row(writer, group->records[side][i]);
+        else
+            json_add_record(writer, member, group->records[side][i]);
+    }
+    buffer_add_char(writer->out, ']');
+}
+
 static void add_row(struct writer *writer, const struct row *row)
 {
     size_t start = writer->out->size;
@@ -74,9 +110,12 @@ static void add_row(struct writer *writer, const struct row *row)
         } else if (writer->shape->is_selected) {
             add_members(writer, group, row->parts[group->element.input]);
         } else {
-            buffer_add_text(writer->out, group->json_names.at[group->names.count]);
-            json_add_record(writer, group, row->parts[group->element.input]);
+            add_nested(writer, group, row->parts[group->element.input]);
         }
+    }
+    if (writer->members) {
+        add_group(writer, row->group, LEFT);
+        add_group(writer, row->group, RIGHT);
     }
     close_object(writer->out, start);
     buffer_add_char(writer->out, '\n');
@@ -101,4 +140,13 @@ void json_rows_start(struct writer *writer)
     for (size_t i = 0; i < writer->shape->count; i++)
         json_name_columns(writer, &writer->groups[i]);
     writer->add_row = add_row;
+    if (!shape_has_groups(writer->shape) || writer->shape->is_selected)
+        return;
+    names_free(&writer->names);
+    writer->members = xcalloc(writer->catalog->input_count, sizeof *writer->members);
+    for (size_t i = 0; i < writer->catalog->input_count; i++) {
+        writer_settle(writer, &writer->members[i],
+                      (struct element){.kind = ELEMENT_RECORD, .input = i});
+        json_name_columns(writer, &writer->members[i]);
+    }
 }

@@ -52,7 +52,7 @@ struct outfile *outputs_add_file(struct outputs *outputs, const char *path)
 }
 
 struct sink *outputs_add(struct outputs *outputs, const char *path, enum output_format format,
-                         const struct shape *shape)
+                         struct shape *shape)
 {
     struct outfile *file = outputs_add_file(outputs, path);
     struct writer *writer = writer_new(format, shape, outputs->context, file, outputs->error);

@@ -24,7 +24,7 @@ void outputs_free(struct outputs *outputs);
 
 struct outfile *outputs_add_file(struct outputs *outputs, const char *path);
 struct sink *outputs_add(struct outputs *outputs, const char *path, enum output_format format,
-                         const struct shape *shape);
+                         struct shape *shape);
 
 /* Fails if an output is this input. */
 bool outputs_spare(const struct outputs *outputs, const struct infile *input);

@@ -11,50 +11,79 @@ static void add_element(struct shape *shape, struct element element)
 static void add_records(struct shape *shape, unsigned inputs)
 {
     for (; inputs; inputs &= inputs - 1)
-        add_element(shape,
-                    (struct element){ELEMENT_RECORD, (size_t)__builtin_ctz(inputs), 0, NULL});
+        add_element(shape, (struct element){.kind = ELEMENT_RECORD,
+                                            .input = (size_t)__builtin_ctz(inputs)});
 }
 
-static bool add_selected(struct shape *shape, struct text item, struct error *error)
+static void add_field(struct shape *shape, int index, const char *alias)
 {
-    const char *as = strcasestr(item.data, " as ");
-    struct text name = text_trim(as ? text_between(item.data, as) : item);
+    const struct reference *reference = &shape->scope.references[index];
+    unsigned inputs = reference->inputs ? reference->inputs : shape->scope.type.visible;
 
-    if (name.size == 0)
-        return fail(error, "--select: a field name is missing");
-    if (text_equal(name, TEXT("*"))) {
-        add_records(shape, shape->scope.visible);
-    } else if (name.size > 2 && text_equal(text_after(name, name.size - 2), TEXT(".*"))) {
-        unsigned inputs =
-            scope_inputs_named(&shape->scope, (struct text){name.data, name.size - 2});
+    add_element(shape, (struct element){ELEMENT_FIELD, (size_t)__builtin_ctz(inputs), index, NULL,
+                                        xstrdup(alias ? alias : reference->name)});
+}
 
-        if (!inputs)
-            return fail(error, "--select: %s names no input", quote(name).string);
+static void add_everything(struct shape *shape)
+{
+    if (!shape_has_groups(shape))
+        add_records(shape, shape->scope.type.visible);
+    for (enum builtin builtin = BUILTIN_KEY; builtin < BUILTIN_END; builtin++)
+        if (shape->scope.type.builtins >> builtin & 1)
+            add_field(shape, scope_resolve(&shape->scope, text_of(builtin_name(builtin)), ""),
+                      NULL);
+}
+
+static void add_star(struct shape *shape, const char *input)
+{
+    unsigned inputs = scope_inputs_named(&shape->scope, text_of(input));
+
+    if (!*input)
+        add_everything(shape);
+    else if (inputs)
         add_records(shape, inputs);
-    } else {
-        int index = scope_resolve(&shape->scope, name, "--select");
-        const struct reference *reference = &shape->scope.references[index];
-        struct text alias = as ? text_trim(text_of(as + 4)) : text_of(reference->name);
-
-        add_element(shape, (struct element){ELEMENT_VALUE, reference->choices[0].input, index,
-                                            xstrndup(alias.data, alias.size)});
-    }
-    return true;
+    else
+        fail(shape->scope.error, "--select: these rows have no input named %s",
+             quote(text_of(input)).string);
 }
 
-bool shape_init(struct shape *shape, struct scope scope, const char *select, struct error *error)
+static void add_item(struct shape *shape, const struct expr_item *item)
 {
-    struct names items = {0};
-
-    *shape = (struct shape){.scope = scope, .is_selected = select != NULL};
-    if (select)
-        names_add_list(&items, *select ? select : " ");
+    if (!item->expr) {
+        add_star(shape, item->name ? item->name : "");
+        return;
+    }
+    scope_adopt(&shape->scope, item->expr);
+    if (expr_as_field(item->expr) >= 0)
+        add_field(shape, expr_as_field(item->expr), item->has_alias ? item->name : NULL);
     else
-        add_records(shape, scope.visible);
-    for (size_t i = 0; i < items.count; i++)
-        add_selected(shape, items.at[i], error);
-    names_free(&items);
-    return !failed(error);
+        add_element(shape,
+                    (struct element){ELEMENT_EXPRESSION, 0, 0, item->expr, xstrdup(item->name)});
+}
+
+void shape_init(struct shape *shape, struct row_type type, const char *select, struct error *error)
+{
+    size_t count = 0;
+
+    *shape = (struct shape){.is_selected = select != NULL};
+    scope_init(&shape->scope, type, error);
+    if (!select || failed(error)) {
+        add_everything(shape);
+        return;
+    }
+    shape->scope.option = "--select";
+
+    struct expr_item *items =
+        expr_compile_list(text_of(select), &shape->scope.binder, &count, error);
+    if (!items) {
+        fail_at(error, "--select");
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_item(shape, &items[i]);
+        free(items[i].name);
+    }
+    free(items);
 }
 
 void shape_free(struct shape *shape)

@@ -4,12 +4,17 @@
 
 #include "stream/scope.h"
 
-enum element_kind { ELEMENT_RECORD, ELEMENT_VALUE };
+enum element_kind {
+    ELEMENT_RECORD,
+    ELEMENT_FIELD,
+    ELEMENT_EXPRESSION,
+};
 
 struct element {
     enum element_kind kind;
     size_t input; /* of the record, or that the value's name belongs to */
     int reference;
+    const struct expr *expr;
     char *name;
 };
 
@@ -21,8 +26,13 @@ struct shape {
     size_t capacity;
 };
 
-/* `select` is the argument of --select, or NULL for every visible input in turn. */
-bool shape_init(struct shape *shape, struct scope scope, const char *select, struct error *error);
+/* `select` is the argument of --select, or NULL for all that the rows have. */
+void shape_init(struct shape *shape, struct row_type type, const char *select, struct error *error);
 void shape_free(struct shape *shape);
+
+static inline bool shape_has_groups(const struct shape *shape)
+{
+    return shape->scope.type.builtins >> BUILTIN_KEY & 1;
+}
 
 #endif

@@ -16,7 +16,7 @@ static void write_row(struct sink *sink, const struct row *row)
         outfile_send(writer->file);
 }
 
-struct writer *writer_new(enum output_format format, const struct shape *shape,
+struct writer *writer_new(enum output_format format, struct shape *shape,
                           struct intake_context *context, struct outfile *file, struct error *error)
 {
     struct writer *writer = xmalloc(sizeof *writer);
@@ -33,13 +33,21 @@ struct writer *writer_new(enum output_format format, const struct shape *shape,
     return writer;
 }
 
+static void free_groups(struct column_group *groups, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        names_free(&groups[i].names);
+        names_free(&groups[i].json_names);
+    }
+    free(groups);
+}
+
 void writer_free(struct writer *writer)
 {
-    for (size_t i = 0; writer->groups && i < writer->shape->count; i++) {
-        names_free(&writer->groups[i].names);
-        names_free(&writer->groups[i].json_names);
-    }
-    free(writer->groups);
+    if (writer->groups)
+        free_groups(writer->groups, writer->shape->count);
+    if (writer->members)
+        free_groups(writer->members, writer->catalog->input_count);
     free(writer->cells);
     names_free(&writer->names);
     view_free(&writer->view);
@@ -63,25 +71,18 @@ static void add_column(struct writer *writer, struct column_group *group, struct
     buffer_free(&unique);
 }
 
-static void settle_columns(struct writer *writer)
+void writer_settle(struct writer *writer, struct column_group *group, struct element element)
 {
-    const struct shape *shape = writer->shape;
-
-    writer->groups = xcalloc(shape->count, sizeof *writer->groups);
-    for (size_t i = 0; i < shape->count; i++) {
-        struct column_group *group = &writer->groups[i];
-
-        group->element = shape->elements[i];
-        if (group->element.kind != ELEMENT_RECORD) {
-            add_column(writer, group, text_of(group->element.name));
-            continue;
-        }
-        if (writer->format == OUTPUT_NDJSON && !shape->is_selected)
-            names_free(&writer->names); /* each record is an object of its own */
-        group->model = catalog_model(writer->catalog, group->element.input);
-        for (size_t j = 0; j < group->model->columns.count; j++)
-            add_column(writer, group, group->model->columns.at[j]);
+    group->element = element;
+    if (element.kind != ELEMENT_RECORD) {
+        add_column(writer, group, text_of(element.name));
+        return;
     }
+    group->model = catalog_model(writer->catalog, element.input);
+    for (size_t i = 0; i < group->model->columns.count; i++)
+        add_column(writer, group, group->model->columns.at[i]);
+    if (writer->format == OUTPUT_NDJSON && !writer->shape->is_selected)
+        names_free(&writer->names); /* each record is an object of its own */
 }
 
 void writer_start(struct writer *writer)
@@ -95,7 +96,9 @@ void writer_start(struct writer *writer)
     if (writer->add_row)
         return;
     if (writer->shape)
-        settle_columns(writer);
+        writer->groups = xcalloc(writer->shape->count, sizeof *writer->groups);
+    for (size_t i = 0; writer->shape && i < writer->shape->count; i++)
+        writer_settle(writer, &writer->groups[i], writer->shape->elements[i]);
     starts[writer->format](writer);
 }
 
@@ -148,7 +151,23 @@ writer_align(struct writer *writer, struct column_group *group, const struct rec
 struct value writer_value(struct writer *writer, const struct element *element,
                           const struct row *row)
 {
-    size_t input;
+    struct scope *scope = &writer->shape->scope;
+    size_t input = MAX_INPUTS;
 
-    return scope_value(&writer->shape->scope, element->reference, row, &input);
+    if (element->kind == ELEMENT_EXPRESSION) {
+        struct value value = scope_value(scope, element->expr, "--select", row);
+
+        return value_is_null(value) ? NULL_VALUE : value;
+    }
+    struct value value = scope_field(scope, element->reference, row, &input);
+
+    /* A CSV field is written as it was read, even if it means null. */
+    if (value.type == VALUE_NULL && input < MAX_INPUTS &&
+        (value.size ||
+         catalog_origin(writer->catalog, row->parts[input])->dialect.syntax == SYNTAX_CSV) &&
+        !scope->type.intakes[input]
+             .input.fields[scope->references[element->reference].fields[input]]
+             .is_computed)
+        value.type = VALUE_TEXT;
+    return value;
 }

@@ -31,7 +31,7 @@ struct writer {
     struct sink sink;
     enum output_format format;
     char delimiter;
-    const struct shape *shape;
+    struct shape *shape;
     const struct catalog *catalog;
     struct outfile *file;
     struct buffer *out;
@@ -39,14 +39,15 @@ struct writer {
 
     void (*add_row)(struct writer *writer, const struct row *row); /* NULL until it has started */
     struct column_group *groups;
-    struct names names; /* of all the groups */
+    struct names names;           /* of all the groups */
+    struct column_group *members; /* by input, for the arrays of a group */
     struct view view;
     struct value *cells;
     size_t cell_capacity;
 };
 
 /* The shape is NULL for OUTPUT_REJECTS, and one whole record for OUTPUT_AS_READ. */
-struct writer *writer_new(enum output_format format, const struct shape *shape,
+struct writer *writer_new(enum output_format format, struct shape *shape,
                           struct intake_context *context, struct outfile *file,
                           struct error *error);
 void writer_free(struct writer *writer);
@@ -65,6 +66,7 @@ void json_name_columns(const struct writer *writer, struct column_group *group);
 void as_read_start(struct writer *writer);
 void rejects_start(struct writer *writer);
 
+void writer_settle(struct writer *writer, struct column_group *group, struct element element);
 void writer_switch_origin(const struct writer *writer, struct column_group *group,
                           const struct record *record);
 

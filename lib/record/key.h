@@ -7,8 +7,7 @@
 #include <xxhash.h>
 
 #include "base/buffer.h"
-#include "base/simd.h"
-#include "value/value.h"
+#include "record/record.h"
 
 #define KEY_SEPARATOR '\xff'
 
@@ -40,6 +39,15 @@ ALWAYS_INLINE bool key_make(const struct value *values, const int *parts, size_t
     }
     *key = buffer_text(scratch);
     return is_whole;
+}
+
+/* A record, made in `room`, that has nothing but this key: for a store that serves as an index. */
+static inline const struct record *key_record(struct buffer *room, struct text key, uint64_t seed)
+{
+    struct draft draft = {.hash = key_hash(key, seed), .raw = key, .key = key};
+    size_t size = draft_size(&draft);
+
+    return draft_write(&draft, size, buffer_reserve(room, size));
 }
 
 #endif

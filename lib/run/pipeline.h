@@ -3,8 +3,8 @@
 #define TJOIN_RUN_PIPELINE_H
 
 #include "output/outputs.h"
+#include "run/link.h"
 #include "run/run.h"
-#include "run/stage.h"
 
 struct run {
     const struct plan *plan;
@@ -22,6 +22,12 @@ struct run {
     struct outputs outputs;
     struct outfile *stats;
 };
+
+/* Compiles the plan and opens its inputs. */
+void build_stages(struct run *run);
+
+/* Looks for names that no input has, as scope_check does. */
+void check_names(struct run *run, bool is_at_end);
 
 /* Names and opens every output, and connects the stages to them. The inputs' syntax is known. */
 bool route_outputs(struct run *run);

@@ -7,6 +7,7 @@
 
 struct side_plan {
     struct input_options input;
+    char default_name[32];
     const char *unmatched;
     const char *late;
 };
@@ -16,6 +17,7 @@ struct stage_plan {
     struct side_plan sides[2];
     const char *unmatched; /* both sides' */
     const char *late;
+    const char *mismatched;
     const char *rejects;
 };
 

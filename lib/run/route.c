@@ -1,5 +1,6 @@
 /* Which file each kind of record goes to, and in what format. An option wins over --output-dir. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "run/pipeline.h"
@@ -59,7 +60,7 @@ static char *choose_path(const struct run *run, const char *given, const char *n
 }
 
 static struct sink *add_sink(struct run *run, char *path, enum output_format format,
-                             const struct shape *shape)
+                             struct shape *shape)
 {
     struct sink *sink = path ? outputs_add(&run->outputs, path, format, shape) : NULL;
 
@@ -68,7 +69,7 @@ static struct sink *add_sink(struct run *run, char *path, enum output_format for
 }
 
 static struct sink *add_rows(struct run *run, const char *given, const char *name, const char *kind,
-                             const struct shape *shape)
+                             struct shape *shape)
 {
     enum output_format format = format_of_rows(run, given);
 
@@ -80,10 +81,38 @@ static struct sink *add_side(struct run *run, struct stage *stage, enum side sid
                              const char *given, const char *kind)
 {
     const char *name = stage->plan->sides[side].input.name;
-    const struct shape *shape = &stage->side_shapes[side];
-    const char *extension = output_extension(format_of_input(run, shape->elements->input));
+    struct shape *shape = &stage->side_shapes[side];
 
+    if (!stage->intakes[side])
+        return add_rows(run, given, name, kind, shape);
+    const char *extension = output_extension(format_of_input(run, stage->intakes[side]->index));
     return add_sink(run, choose_path(run, given, name, kind, extension), OUTPUT_AS_READ, shape);
+}
+
+/* In --output-dir, the first reconcile stage has the plain name and later ones their number too. */
+static void route_mismatched(struct run *run, struct stage *stage)
+{
+    char number[24] = "";
+
+    if (stage->plan->join.mode != &reconcile_mode)
+        return;
+    for (const struct stage *earlier = run->stages; earlier < stage; earlier++)
+        if (earlier->plan->join.mode == &reconcile_mode)
+            snprintf(number, sizeof number, "%td", stage - run->stages + 1);
+    stage->joiner.mismatched =
+        add_rows(run, stage->plan->mismatched, "mismatched", number, &stage->row_shape);
+}
+
+static void route_rejects(struct run *run, struct stage *stage)
+{
+    if (stage < last_stage(run))
+        stage->earlier_rejects = link_rejects(stage[1].link);
+    else if (run->plan->stage_count > 1 || !stage->plan->rejects)
+        stage->earlier_rejects =
+            add_sink(run, choose_path(run, NULL, "rejects", "", ".ndjson"), OUTPUT_REJECTS, NULL);
+    stage->rejects = stage->plan->rejects
+                         ? outputs_add(&run->outputs, stage->plan->rejects, OUTPUT_REJECTS, NULL)
+                         : stage->earlier_rejects;
 }
 
 static void route_stage(struct run *run, struct stage *stage)
@@ -97,10 +126,12 @@ static void route_stage(struct run *run, struct stage *stage)
 
         stage->joiner.unmatched[side] =
             (struct outlet){add_side(run, stage, side, own->unmatched, ".unmatched"), unmatched};
-        stage->late[side] = (struct outlet){add_side(run, stage, side, own->late, ".late"), late};
+        if (stage->intakes[side])
+            stage->late[side] =
+                (struct outlet){add_side(run, stage, side, own->late, ".late"), late};
     }
-    stage->rejects.as_read = add_sink(
-        run, choose_path(run, plan->rejects, "rejects", "", ".ndjson"), OUTPUT_REJECTS, NULL);
+    route_mismatched(run, stage);
+    route_rejects(run, stage);
 }
 
 static bool spare_inputs(const struct run *run)

@@ -3,61 +3,9 @@
 #include "base/clock.h"
 #include "run/pipeline.h"
 
-static struct scope scope_of(struct run *run, unsigned visible)
-{
-    return (struct scope){
-        .intakes = run->intakes, .catalog = &run->context.catalog, .visible = visible};
-}
-
-static void prepare_input(struct run *run, struct stage *stage, enum side side, uint64_t seed)
-{
-    struct catalog *catalog = &run->context.catalog;
-    const struct input_options *options = &stage->plan->sides[side].input;
-    struct intake *intake = stage->intakes[side] = &run->intakes[catalog->input_count];
-
-    catalog->input_names[catalog->input_count++] = options->name;
-    intake->input.side = side;
-    intake->input.seed = seed;
-    intake->input.keeps_late = route_has_late(run->plan, stage->plan, side);
-    intake->input.keeps_bad = route_has_rejects(run->plan, stage->plan);
-    input_init(&intake->input, options, run->error);
-}
-
-static void prepare_shapes(struct run *run)
-{
-    struct stage *stage = run->stages;
-    const char *select = run->plan->select;
-    unsigned left = 1, right = 2;
-
-    shape_init(&stage->side_shapes[LEFT], scope_of(run, left), NULL, run->error);
-    shape_init(&stage->side_shapes[RIGHT], scope_of(run, right), NULL, run->error);
-    shape_init(&stage->row_shape, scope_of(run, left | right), select, run->error);
-    if (joiner_writes_pairs(&stage->joiner))
-        left |= right;
-    shape_init(&run->output_shape, scope_of(run, left), select, run->error);
-}
-
-/* At equal times RIGHT comes first, so it has the first rank. */
-static void open_inputs(struct run *run, struct stage *stage)
-{
-    for (int side = LEFT; side <= RIGHT && !failed(run->error); side++)
-        intake_open(stage->intakes[side], &run->context,
-                    (size_t)(stage->intakes[side] - run->intakes), &stage->joiner.counts[side],
-                    run->error);
-    for (int side = RIGHT; side >= LEFT && !failed(run->error); side--) {
-        struct intake *intake = stage->intakes[side];
-
-        for (size_t i = 0; i < intake->feed_count; i++) {
-            merge_add_feed(&stage->merge, &intake->feeds[i].feed);
-            run->is_live |= run->context.pipe_count && intake->input.options.max_delay != NO_DELAY;
-        }
-    }
-}
-
 struct run *run_new(const struct plan *plan, struct error *error)
 {
     struct run *run = xcalloc(1, sizeof *run);
-    uint64_t seed = (uint64_t)clock_read(CLOCK_REALTIME); /* so no keys collide in every run */
 
     run->plan = plan;
     run->error = error;
@@ -66,13 +14,7 @@ struct run *run_new(const struct plan *plan, struct error *error)
     run->context.budget = budget_new();
     run->context.read_limit = plan->read_limit;
     run->outputs = (struct outputs){.context = &run->context, .error = error};
-    run->stages = xcalloc(plan->stage_count, sizeof *run->stages);
-    stage_init(run->stages, plan->stages, 0, run->context.budget, error);
-    run->stages->first_timed = &run->first_timed;
-    prepare_input(run, run->stages, LEFT, seed);
-    prepare_input(run, run->stages, RIGHT, seed);
-    prepare_shapes(run);
-    open_inputs(run, run->stages);
+    build_stages(run);
     return run;
 }
 
@@ -81,8 +23,11 @@ void run_free(struct run *run)
     pool_stop(run->context.pool);
     outputs_free(&run->outputs);
     shape_free(&run->output_shape);
-    for (size_t i = 0; i < run->plan->stage_count; i++)
-        stage_free(&run->stages[i]);
+    for (struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
+        stage_free(stage);
+        if (stage->link)
+            link_free(stage->link);
+    }
     for (size_t i = 0; i < run->context.catalog.input_count; i++)
         intake_free(&run->intakes[i]);
     catalog_free(&run->context.catalog);
@@ -107,9 +52,13 @@ static enum progress start(struct run *run)
         if (progress != FINISHED)
             return progress;
     }
-    run->has_outputs =
-        scope_check(&run->output_shape.scope, false, run->error) && route_outputs(run);
-    return run->has_outputs ? PROGRESSED : STOPPED;
+    check_names(run, false);
+    if (failed(run->error) || !route_outputs(run))
+        return STOPPED;
+    run->has_outputs = true;
+    for (struct stage *stage = run->stages; stage <= last_stage(run); stage++)
+        stage_start(stage);
+    return PROGRESSED;
 }
 
 enum progress run_step(struct run *run)
@@ -120,7 +69,7 @@ enum progress run_step(struct run *run)
 
     enum progress progress = run->has_outputs ? stage_step(last_stage(run)) : start(run);
     if (progress == FINISHED)
-        scope_check(&run->output_shape.scope, true, run->error);
+        check_names(run, true);
     return progress;
 }
 

@@ -6,17 +6,26 @@ void stage_init(struct stage *stage, const struct stage_plan *plan, size_t index
     struct joiner *joiner = &stage->joiner;
 
     stage->plan = plan;
-    stage->clock = TIME_MIN;
-    *joiner = (struct joiner){.options = &plan->join, .right = index + 1, .error = error};
+    *joiner = (struct joiner){.options = &plan->join,
+                              .right = index + 1,
+                              .error = error,
+                              .clock = TIME_MIN,
+                              .stopped_at = TIME_MAX};
     joiner->counts[LEFT].watermark = joiner->counts[RIGHT].watermark = TIME_MIN;
     for (size_t i = 0; i < STORE_COUNT; i++)
         store_init(&joiner->stores[i], budget);
-    stage->mode_state = plan->join.mode->open(joiner);
+}
+
+void stage_start(struct stage *stage)
+{
+    stage->mode_state = stage->plan->join.mode->open(&stage->joiner);
 }
 
 void stage_free(struct stage *stage)
 {
-    stage->plan->join.mode->close(stage->mode_state);
+    if (stage->mode_state)
+        stage->plan->join.mode->close(stage->mode_state);
+    scope_free(&stage->joiner.scope);
     for (size_t i = 0; i < STORE_COUNT; i++)
         store_free(&stage->joiner.stores[i]);
     merge_free(&stage->merge);
@@ -55,8 +64,8 @@ static void check_zones(struct stage *stage)
 
 static void advance(struct stage *stage, int64_t now)
 {
-    if (now > stage->clock) {
-        stage->clock = now;
+    if (now > stage->joiner.clock) {
+        stage->joiner.clock = now;
         stage->plan->join.mode->advance(stage->mode_state, now);
     }
 }
@@ -64,12 +73,18 @@ static void advance(struct stage *stage, int64_t now)
 static void take_event(struct stage *stage, const struct item *item)
 {
     struct joiner *joiner = &stage->joiner;
-    enum side side = record_side(item->record);
-    bool is_late = item->record->flags & RECORD_LATE;
+    const struct record *record = item->record;
+    enum side side = record_side(record);
+    struct sink *rejects = record->flags & RECORD_ROW ? stage->earlier_rejects : stage->rejects;
 
     advance(stage, item->time);
-    joiner->counts[side].of[is_late ? COUNT_LATE : COUNT_REJECTED]++;
-    joiner_divert(joiner, is_late ? &stage->late[side] : &stage->rejects, item->record);
+    if (record->flags & RECORD_LATE) {
+        joiner->counts[side].of[COUNT_LATE]++;
+        joiner_divert(joiner, &stage->late[side], record);
+    } else if (!failed(joiner->error)) {
+        joiner->counts[side].of[COUNT_REJECTED] += !(record->flags & RECORD_ROW);
+        rejects->write(rejects, &(struct row){.parts = {record}});
+    }
 }
 
 static void take_items(struct stage *stage, const struct items *items)

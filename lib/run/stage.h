@@ -7,16 +7,17 @@
 
 struct stage {
     const struct stage_plan *plan;
-    struct intake *intakes[2];
+    struct intake *intakes[2]; /* after `then`, LEFT has none */
+    struct link *link;
     struct merge merge;
     struct joiner joiner;
     void *mode_state;
-    int64_t clock; /* all records before it have been taken */
 
     struct shape row_shape;
     struct shape side_shapes[2];
     struct outlet late[2];
-    struct outlet rejects;
+    struct sink *rejects;
+    struct sink *earlier_rejects; /* for those that earlier stages pass on */
 
     const struct sequencer **first_timed; /* the run's: the file that the others' zones must suit */
     bool has_checked_zones;
@@ -25,6 +26,9 @@ struct stage {
 void stage_init(struct stage *stage, const struct stage_plan *plan, size_t index,
                 struct budget *budget, struct error *error);
 void stage_free(struct stage *stage);
+
+/* Readies the mode, once the outputs are connected. */
+void stage_start(struct stage *stage);
 
 /* Does one batch's worth of work. */
 enum progress stage_step(struct stage *stage);

@@ -14,7 +14,7 @@
 
 static struct file_feed *feed_of(struct infile *pipe)
 {
-    return (struct file_feed *)((char *)pipe - offsetof(struct file_feed, file));
+    return CONTAINER_OF(pipe, struct file_feed, file);
 }
 
 void take_backlogs(struct run *run)

@@ -56,6 +56,12 @@ void store_free(struct store *store)
     table_free(&store->table, store->budget);
 }
 
+void store_clear(struct store *store)
+{
+    store_free(store);
+    store_init(store, store->budget);
+}
+
 static void grow_ring(struct store *store)
 {
     struct store old = *store;

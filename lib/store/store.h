@@ -41,6 +41,7 @@ struct store {
 
 void store_init(struct store *store, struct budget *budget);
 void store_free(struct store *store);
+void store_clear(struct store *store);
 
 /* A record with no key is in no key's list. */
 struct entry *store_add(struct store *store, const struct record *record);
@@ -66,6 +67,14 @@ static inline size_t entry_offset(handle place)
 static inline struct entry *store_at(const struct store *store, handle place)
 {
     return (struct entry *)(store_segment(store, place)->data + entry_offset(place));
+}
+
+/* The entry that had this handle, unless it has been removed. */
+static inline struct entry *store_if_present(const struct store *store, handle place)
+{
+    struct entry *entry = table_is_live(&store->table, place) ? store_at(store, place) : NULL;
+
+    return entry && !(entry->record.flags & RECORD_REMOVED) ? entry : NULL;
 }
 
 /* `key` is followed by PADDING readable bytes. Returns the table's slot for it, or NULL. */

@@ -3,20 +3,28 @@
 #ifndef TJOIN_STREAM_INPUT_H
 #define TJOIN_STREAM_INPUT_H
 
+#include "expr/expr.h"
 #include "format/layout.h"
 #include "value/timestamp.h"
 
 #define NO_DELAY TIME_MAX /* the watermark is held back to the end */
 
+/* Lists of fields have commas between their names. What was not given is NULL. */
 struct input_options {
     const char *path;
     const char *name;
-    const char *key;  /* fields, between commas; NULL for none */
-    const char *time; /* the same */
+    const char *key;
+    const char *time;
     const char *time_format;
     const char *timezone;
     int64_t max_delay;
     struct format_options format;
+    bool decimal_comma;
+    struct names sets; /* each NAME=EXPR */
+    const char *where;
+    const char *delete_if;
+    const char *rule_id;
+    const char *rule_condition;
 };
 
 /* Indexes into an input's fields. */
@@ -26,7 +34,19 @@ struct field_list {
     size_t capacity;
 };
 
+/* A field that is made, not read: by an expression, or of several others as a key is. */
+struct recipe {
+    int field;
+    struct expr *expr;
+    struct field_list parts;
+};
+
+enum { NO_SLOT = -1 };
+
 struct input {
+    struct binder binder;
+    const char *option; /* being compiled */
+
     struct input_options options;
     enum side side;
     bool keeps_late; /* there is an output for them */
@@ -40,9 +60,17 @@ struct input {
     struct field_list time;
     struct field_list slots; /* the fields that its records keep */
     struct time_format *time_format;
+
+    struct recipe *recipes;
+    size_t recipe_count;
+    size_t recipe_capacity;
+    struct expr *where;
+    struct expr *delete_if;
+    int rule_id_slot;
+    int rule_condition_slot;
 };
 
-/* Asks for the key and the time. */
+/* Asks for all that the options name. */
 bool input_init(struct input *input, const struct input_options *options, struct error *error);
 void input_free(struct input *input);
 
@@ -52,9 +80,17 @@ int input_field(struct input *input, struct text name, const char *option);
 /* Returns the slot in which each record will keep the field. */
 int input_slot(struct input *input, int field);
 
+/* The slot of a field that has one already, else NO_SLOT. */
+int input_find_slot(const struct input *input, struct text name);
+bool input_computes(const struct input *input, struct text name);
+
+/* Splits the argument of --set. */
+bool split_setting(struct text setting, struct text *name, const char **source,
+                   struct error *error);
+
 static inline bool input_has_time(const struct input *input)
 {
-    return input->time.count > 0;
+    return input->options.time != NULL;
 }
 
 #endif

@@ -4,10 +4,10 @@
 
 #include "io/compress.h"
 
-static void warn(struct intake *intake, char *message)
+void intake_warn(struct intake_context *context, const char *message)
 {
-    names_add(&intake->context->warnings, text_of(message));
-    free(message);
+    if (!names_contain(&context->warnings, text_of(message)))
+        names_add(&context->warnings, text_of(message));
 }
 
 /* An empty file says nothing of its syntax, but the outputs should not change with that. */
@@ -31,8 +31,11 @@ static void start_file(struct file_feed *feed)
     dialect_copy(dialect, &reader_layout(feed->reader)->dialect);
     feed->has_started = true;
     if (dialect->syntax == SYNTAX_UNKNOWN) {
+        char *warning = xprintf("%s: the file is empty", feed->origin->name);
+
+        intake_warn(feed->intake->context, warning);
+        free(warning);
         dialect->syntax = presumed_syntax(feed);
-        warn(feed->intake, xprintf("%s: the file is empty", feed->origin->name));
     }
 }
 
@@ -90,7 +93,7 @@ static bool check_fields_seen(struct file_feed *last)
         if (is_key_field(&intake->input, i))
             fail(&last->error, "%s", buffer_string(&message));
         else
-            warn(intake, xstrdup(buffer_string(&message)));
+            intake_warn(intake->context, buffer_string(&message));
         buffer_free(&message);
     }
     return !failed(&last->error);
@@ -157,7 +160,7 @@ enum progress intake_start(struct intake *intake, struct error *error)
     return FINISHED;
 }
 
-static bool open_file(struct intake *intake, const char *path, size_t index, struct error *error)
+static bool open_file(struct intake *intake, const char *path, struct error *error)
 {
     struct intake_context *context = intake->context;
     struct file_feed *feed = &intake->feeds[intake->feed_count];
@@ -172,21 +175,20 @@ static bool open_file(struct intake *intake, const char *path, size_t index, str
     feed->file.read_limit = context->read_limit;
     feed->feed.pull = pull;
     feed->intake = intake;
-    feed->origin = catalog_add(&context->catalog, path, index);
+    feed->origin = catalog_add(&context->catalog, path, intake->index);
     feed->reader = reader_new(&intake->workshop, &feed->file, feed->origin);
     sequencer_init(&feed->sequencer, &intake->input, feed->origin, intake->counts);
     return true;
 }
 
-bool intake_open(struct intake *intake, struct intake_context *context, size_t index,
-                 struct counts *counts, struct error *error)
+bool intake_open(struct intake *intake, struct error *error)
 {
-    intake->context = context;
-    intake->counts = counts;
+    const struct intake_context *context = intake->context;
+
     intake->workshop = (struct workshop){
         .input = &intake->input, .pool = context->pool, .budget = context->budget};
     intake->feeds = xcalloc(1, sizeof *intake->feeds);
-    return open_file(intake, intake->input.options.path, index, error);
+    return open_file(intake, intake->input.options.path, error);
 }
 
 void intake_free(struct intake *intake)

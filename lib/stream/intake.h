@@ -33,9 +33,12 @@ struct intake_context {
     struct names warnings;
 };
 
+void intake_warn(struct intake_context *context, const char *message);
+
 struct intake {
     struct input input;
     struct intake_context *context;
+    size_t index; /* among the run's inputs */
     struct counts *counts;
     struct workshop workshop;
     struct file_feed *feeds;
@@ -45,9 +48,8 @@ struct intake {
     struct items spare;
 };
 
-/* `intake->input` is ready. Opens the files of input number `index`. */
-bool intake_open(struct intake *intake, struct intake_context *context, size_t index,
-                 struct counts *counts, struct error *error);
+/* The first four members are set. Opens the files. */
+bool intake_open(struct intake *intake, struct error *error);
 
 /* Reads until the input's syntax is known, which is FINISHED. */
 enum progress intake_start(struct intake *intake, struct error *error);

@@ -3,10 +3,12 @@
 #include <stdlib.h>
 
 #include "record/key.h"
+#include "stream/refiner.h"
 
 struct parser {
     const struct input *input;
     struct scanner scanner;
+    struct refiner *refiner;
     struct value *values; /* by field */
     struct value *slots;  /* and room for two more: a later time, and a body */
     struct time_cache time_cache;
@@ -21,6 +23,8 @@ _Static_assert(TIME_ZONELESS << RECORD_TIME_SHIFT == RECORD_ZONELESS &&
                    TIME_LIKE_DATE << RECORD_TIME_SHIFT == RECORD_LIKE_DATE,
                "a record takes over its timestamp's flags");
 
+static int64_t peek_time(void *context);
+
 struct parser *parser_new(const struct input *input, struct budget *budget)
 {
     struct parser *parser = xcalloc(1, sizeof *parser);
@@ -29,11 +33,13 @@ struct parser *parser_new(const struct input *input, struct budget *budget)
     parser->values = xcalloc(input->names.count, sizeof(struct value));
     parser->slots = xcalloc(input->slots.count + 2, sizeof(struct value));
     scanner_init(&parser->scanner, parser->values, budget);
+    parser->refiner = refiner_new(input, &parser->scanner, peek_time, parser, budget);
     return parser;
 }
 
 void parser_free(struct parser *parser)
 {
+    refiner_free(parser->refiner);
     scanner_free(&parser->scanner);
     buffer_free(&parser->key);
     buffer_free(&parser->time);
@@ -75,7 +81,7 @@ static struct text join_time_fields(struct parser *parser)
     return buffer_text(&parser->time);
 }
 
-static bool read_time(struct parser *parser, struct draft *draft)
+ALWAYS_INLINE bool read_time(struct parser *parser, struct draft *draft)
 {
     const struct field_list *fields = &parser->input->time;
 
@@ -93,6 +99,18 @@ static bool read_time(struct parser *parser, struct draft *draft)
     draft->time = parser->timestamp.time;
     draft->flags |= parser->timestamp.flags << RECORD_TIME_SHIFT;
     return true;
+}
+
+/* For time_ms() in an input's own expressions, where a bad time is null. */
+static int64_t peek_time(void *context)
+{
+    struct parser *parser = context;
+    struct draft draft = {.time = TIME_MIN};
+    bool had_failed = failed(&parser->scanner.error);
+
+    if (!read_time(parser, &draft) && !had_failed)
+        error_clear(&parser->scanner.error);
+    return draft.time;
 }
 
 static void read_key(struct parser *parser, struct draft *draft)
@@ -145,9 +163,13 @@ static void note_fields_seen(const struct parser *parser, struct parsed *parsed)
 
 static enum scan_result take_record(struct parser *parser, uint32_t origin, struct parsed *parsed)
 {
-    struct draft draft = start_draft(parser, origin, parser->scanner.flags);
+    enum scan_result result = parser->refiner ? refiner_run(parser->refiner) : SCAN_RECORD;
 
     note_fields_seen(parser, parsed);
+    if (result != SCAN_RECORD)
+        return result;
+
+    struct draft draft = start_draft(parser, origin, parser->scanner.flags);
     if (!read_time(parser, &draft))
         return SCAN_BAD;
     parsed->zoneless += (draft.flags & RECORD_ZONELESS) != 0;

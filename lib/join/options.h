@@ -1,0 +1,38 @@
+/* How a stage's records pair, as the command says it. */
+#ifndef TJOIN_JOIN_OPTIONS_H
+#define TJOIN_JOIN_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum join_kind { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
+
+struct window_options {
+    int64_t size; /* or a session's gap; 0 in a mode without windows */
+    int64_t step;
+    int64_t offset;
+    bool is_cumulative;
+    bool is_cogroup;
+};
+
+enum direction { DIRECTION_BACKWARD, DIRECTION_FORWARD, DIRECTION_NEAREST };
+
+struct temporal_options {
+    enum direction direction;
+    int64_t tolerance;
+    bool is_strict;
+};
+
+struct join_options {
+    const struct mode *mode;
+    enum join_kind kind;
+    const char *on;
+    const char *compare;
+    int64_t lower; /* the least and the greatest of right's time less left's */
+    int64_t upper;
+    bool is_right_first; /* all of RIGHT comes before any of LEFT */
+    struct window_options window;
+    struct temporal_options temporal;
+};
+
+#endif

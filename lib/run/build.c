@@ -1,0 +1,104 @@
+/* Makes the stages of a plan. All names are resolved before any file is read, because a later stage
+ * may ask an earlier input to keep a field. */
+#include "base/clock.h"
+#include "run/pipeline.h"
+
+enum {
+    WINDOW_BUILTINS = 1 << BUILTIN_WINDOW_START | 1 << BUILTIN_WINDOW_END,
+    GROUP_BUILTINS = 1 << BUILTIN_KEY | 1 << BUILTIN_LEFT_COUNT | 1 << BUILTIN_RIGHT_COUNT,
+};
+
+static void add_input(struct run *run, struct stage *stage, enum side side, uint64_t seed)
+{
+    struct catalog *catalog = &run->context.catalog;
+    const struct input_options *options = &stage->plan->sides[side].input;
+    struct intake *intake = stage->intakes[side] = &run->intakes[catalog->input_count];
+
+    intake->context = &run->context;
+    intake->index = catalog->input_count;
+    intake->counts = &stage->joiner.counts[side];
+    intake->input.side = side;
+    intake->input.seed = seed;
+    intake->input.keeps_late = route_has_late(run->plan, stage->plan, side);
+    intake->input.keeps_bad = route_has_rejects(run->plan, stage->plan);
+    catalog->input_names[catalog->input_count++] = options->name;
+    input_init(&intake->input, options, run->error);
+}
+
+/* `type` comes as that of the stage's LEFT, and leaves as that of its rows. */
+static void compile_stage(struct run *run, struct stage *stage, struct row_type *type)
+{
+    const struct join_options *options = &stage->plan->join;
+    struct joiner *joiner = &stage->joiner;
+    struct row_type pair = *type, right = {.intakes = run->intakes, .visible = 1U << joiner->right};
+
+    shape_init(&stage->side_shapes[LEFT], *type, NULL, run->error);
+    shape_init(&stage->side_shapes[RIGHT], right, NULL, run->error);
+    pair.visible |= right.visible;
+    pair.builtins |= options->window.size ? WINDOW_BUILTINS : 0;
+    shape_init(&stage->row_shape, pair,
+               stage == last_stage(run) && joiner_writes_pairs(joiner) &&
+                       !options->window.is_cogroup
+                   ? run->plan->select
+                   : NULL,
+               run->error);
+    if (joiner_writes_pairs(joiner))
+        *type = pair;
+    type->builtins |= options->window.is_cogroup ? GROUP_BUILTINS : 0;
+
+    pair.right = joiner->right;
+    scope_init(&joiner->scope, pair, run->error);
+    joiner->on = scope_compile(&joiner->scope, options->on, "--on");
+    joiner->compare = scope_compile(&joiner->scope, options->compare, "--compare");
+}
+
+/* At equal times RIGHT comes first, so it has the first rank. */
+static void add_feeds(struct run *run, struct stage *stage)
+{
+    for (int side = RIGHT; side >= LEFT; side--) {
+        struct intake *intake = stage->intakes[side];
+
+        if (!intake) {
+            merge_add_feed(&stage->merge, link_feed(stage->link));
+            continue;
+        }
+        for (size_t i = 0; i < intake->feed_count; i++)
+            merge_add_feed(&stage->merge, &intake->feeds[i].feed);
+        run->is_live |= run->context.pipe_count && intake->input.options.max_delay != NO_DELAY;
+    }
+}
+
+void build_stages(struct run *run)
+{
+    uint64_t seed = (uint64_t)clock_read(CLOCK_REALTIME); /* so no keys collide in every run */
+    struct row_type type = {.intakes = run->intakes, .visible = 1};
+
+    run->stages = xcalloc(run->plan->stage_count, sizeof *run->stages);
+    for (size_t i = 0; i < run->plan->stage_count; i++) {
+        struct stage *stage = &run->stages[i];
+
+        stage_init(stage, &run->plan->stages[i], i, run->context.budget, run->error);
+        stage->first_timed = &run->first_timed;
+        if (i == 0)
+            add_input(run, stage, LEFT, seed);
+        else
+            stage->link = link_new(stage - 1, stage, &type, seed);
+        add_input(run, stage, RIGHT, seed);
+        compile_stage(run, stage, &type);
+    }
+    shape_init(&run->output_shape, type, run->plan->select, run->error);
+    for (size_t i = 0; i < run->context.catalog.input_count && !failed(run->error); i++)
+        intake_open(&run->intakes[i], run->error);
+    for (size_t i = 0; i < run->plan->stage_count && !failed(run->error); i++)
+        add_feeds(run, &run->stages[i]);
+}
+
+void check_names(struct run *run, bool is_at_end)
+{
+    for (struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
+        if (stage->link)
+            scope_check(link_scope(stage->link), is_at_end);
+        scope_check(&stage->joiner.scope, is_at_end);
+    }
+    scope_check(&run->output_shape.scope, is_at_end);
+}
