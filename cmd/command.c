@@ -27,7 +27,8 @@ static void check_applicable(const struct words *words, struct error *error)
         const struct mode_entry *mode = words->stages[given->stage].mode;
         const char *argument = option_table[given->id].argument;
 
-        if (!(option_table[given->id].modes & mode->bit))
+        if (!(option_table[given->id].modes & mode->bit) ||
+            (mode->bit == IN_MERGE && given->side == RIGHT))
             fail(error, "%s does not apply to %s", option_name(given->id, given->side).string,
                  mode->name);
         if (argument && !*given->value && (!strcmp(argument, "FILE") || !strcmp(argument, "DIR")))
@@ -79,21 +80,36 @@ static void adopt_rows(struct asker asker, struct stage_plan *stage)
     stage->sides[LEFT].input.time = stage[-1].sides[LEFT].input.time;
 }
 
-static void read_stage(struct asker asker, struct stage_plan *stage)
+static void assign_operands(struct asker asker, struct stage_plan *stage)
 {
     const struct stage_words *words = &asker.words->stages[asker.stage];
-    size_t first = asker.stage ? RIGHT : LEFT;
+    size_t first = asker.stage ? RIGHT : LEFT, count = words->operand_count;
 
-    if (words->operand_count != 2 - first) {
-        fail(asker.error, "%s takes %s, not %zu", words->mode->name,
-             first == LEFT ? "two inputs, LEFT and RIGHT" : "one input after 'then'",
-             words->operand_count);
+    if (asker.stage && !(words->mode->bit & IN_JOINS))
+        fail(asker.error, "%s can't follow 'then'", words->mode->name);
+    if (words->mode->bit == IN_MERGE && count) {
+        stage->sides[LEFT].input.paths = words->operands;
+        stage->sides[LEFT].input.path_count = count;
         return;
     }
+    if (count != 2 - first) {
+        fail(asker.error, "%s takes %s, not %zu operand%s", words->mode->name,
+             first == LEFT ? words->mode->operands : "RIGHT alone after 'then'", count,
+             count == 1 ? "" : "s");
+        return;
+    }
+    stage->has_right = true;
+    for (size_t side = first; side <= RIGHT; side++) {
+        stage->sides[side].input.paths = &words->operands[side - first];
+        stage->sides[side].input.path_count = 1;
+    }
+}
+
+static void read_stage(struct asker asker, struct stage_plan *stage)
+{
+    assign_operands(asker, stage);
     for (asker.side = LEFT; asker.side <= RIGHT; asker.side++)
         read_side(asker, &stage->sides[asker.side]);
-    for (size_t side = first; side <= RIGHT; side++)
-        stage->sides[side].input.path = words->operands[side - first];
     asker.side = BOTH_SIDES;
     if (asker.stage)
         adopt_rows(asker, stage);
@@ -111,6 +127,8 @@ static void check_input_names(const struct plan *plan, struct error *error)
     for (size_t i = 0; i < 2 * plan->stage_count && !failed(error); i++) {
         struct text name = text_of(plan->stages[i / 2].sides[i % 2].input.name);
 
+        if (i % 2 == RIGHT && !plan->stages[i / 2].has_right)
+            continue;
         if (names_contain(&taken, name))
             fail(error, "two inputs are named %s; use --left-name and --right-name",
                  quote(name).string);
@@ -153,6 +171,8 @@ bool command_read(struct command *command, const struct words *words, struct err
 
 void command_free(struct command *command)
 {
-    for (size_t i = 0; i < 2 * command->plan.stage_count; i++)
+    for (size_t i = 0; i < 2 * command->plan.stage_count; i++) {
         names_free(&command->plan.stages[i / 2].sides[i % 2].input.sets);
+        names_free(&command->plan.stages[i / 2].sides[i % 2].input.nulls);
+    }
 }

@@ -55,7 +55,7 @@ void print_help(const struct mode_entry *mode)
     unsigned modes = mode ? mode->bit : IN_JOINS;
 
     if (mode)
-        printf("Usage: tjoin %s [OPTION]... LEFT RIGHT\n%c%s.\n", mode->name,
+        printf("Usage: tjoin %s [OPTION]... %s\n%c%s.\n", mode->name, mode->operands,
                mode->summary[0] - 'a' + 'A', mode->summary + 1);
     else
         print_overview();
@@ -65,7 +65,8 @@ void print_help(const struct mode_entry *mode)
                   modes);
     print_options("Side outputs", FIRST_SIDE_OUTPUT_OPTION, FIRST_RUN_OPTION, modes);
     print_options("The run", FIRST_RUN_OPTION, OPTION_COUNT, modes);
-    printf("\nAn input is a file, a FIFO or -, plain or compressed with zstd or gzip.\n"
+    printf("\nAn input is a file, a FIFO, -, a directory or a quoted glob; zstd and gzip\n"
+           "are recognised.\n"
            "DUR is like 500ms, 30s, 1h30m, 2d, 0 or inf.\n"
            "Exit status: 0 done, 1 done and --fail-on found one, 2 trouble. See tjoin(1).\n");
 }

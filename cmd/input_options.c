@@ -32,10 +32,37 @@ static const char *get_name(struct asker asker, struct side_plan *side)
     return name;
 }
 
+static char get_delimiter(struct asker asker)
+{
+    const char *value = get_string(asker, OPTION_DELIMITER);
+
+    if (!value)
+        return '\0';
+    if (strcmp(value, "\\t") == 0 || strcmp(value, "tab") == 0)
+        return '\t';
+    if (strlen(value) != 1 || strchr("\"\r\n", *value) || (unsigned char)*value > 127)
+        refuse_value(asker, OPTION_DELIMITER,
+                     "expected one ASCII character other than a quote, or tab");
+    return *value;
+}
+
+static void read_timing(struct asker asker, struct input_options *input)
+{
+    input->time = get_fields(asker, OPTION_TIME);
+    input->time_format = get_string(asker, OPTION_TIME_FORMAT);
+    input->timezone = get_string(asker, OPTION_TIMEZONE);
+    input->max_delay = get_duration(asker, OPTION_MAX_DELAY, NO_DELAY);
+    input->max_jump = get_duration(asker, OPTION_MAX_JUMP, TIME_MAX);
+    input->partition = get_fields(asker, OPTION_PARTITION);
+    input->partitions = get_number(asker, OPTION_PARTITIONS, 1, UINT32_MAX, 0);
+}
+
 static struct format_options read_format(struct asker asker)
 {
     return (struct format_options){
         .format = get_choice(asker, OPTION_FORMAT, -1) + 1,
+        .delimiter = get_delimiter(asker),
+        .columns = get_fields(asker, OPTION_COLUMNS),
         .max_record_size =
             get_size(asker, OPTION_MAX_RECORD_SIZE, 1, LARGEST_RECORD_SIZE, DEFAULT_RECORD_SIZE),
         .indexer = csv_choose_indexer(getenv("TJOIN_SIMD")),
@@ -48,12 +75,12 @@ void read_side(struct asker asker, struct side_plan *side)
 
     input->name = get_name(asker, side);
     input->key = get_fields(asker, OPTION_KEY);
-    input->time = get_fields(asker, OPTION_TIME);
-    input->time_format = get_string(asker, OPTION_TIME_FORMAT);
-    input->timezone = get_string(asker, OPTION_TIMEZONE);
-    input->max_delay = get_duration(asker, OPTION_MAX_DELAY, NO_DELAY);
+    read_timing(asker, input);
     input->format = read_format(asker);
     input->decimal_comma = get_string(asker, OPTION_DECIMAL_COMMA);
+    input->encoding = get_string(asker, OPTION_ENCODING);
+    input->skip_lines = get_string(asker, OPTION_SKIP_LINES);
+    input->nulls = get_all(asker, OPTION_NULL);
     input->sets = get_all(asker, OPTION_SET);
     input->where = get_string(asker, OPTION_WHERE);
     if (asker.side == RIGHT) {

@@ -136,7 +136,8 @@ void read_join(struct asker asker, struct stage_plan *stage)
     join->upper = get_duration(asker, OPTION_TTL, TIME_MAX);
     join->lower = -join->upper;
     join->is_right_first = !stage->sides[RIGHT].input.time;
-    check_keys(asker, stage, mode->bit == IN_BROADCAST);
+    if (stage->has_right)
+        check_keys(asker, stage, mode->bit == IN_BROADCAST);
     check_times(asker, stage, mode->bit);
     if (mode->bit & (IN_TEMPORAL | IN_BROADCAST) &&
         (join->kind == JOIN_RIGHT || join->kind == JOIN_FULL))

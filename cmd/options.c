@@ -1,40 +1,56 @@
 #include "options.h"
 
 const struct mode_entry mode_table[] = {
-    {"interval", IN_INTERVAL, &interval_mode, "pair all records of a key within bounds of time",
+    {"interval", IN_INTERVAL, &interval_mode, "LEFT RIGHT",
+     "pair all records of a key within bounds of time",
      "# payments within 15 minutes of their order\n"
      "tjoin interval -k order_id -t ts --between 0,15m orders.csv payments.ndjson.zst"},
-    {"reconcile", IN_RECONCILE, &reconcile_mode, "pair records one to one, with a timeout",
+    {"reconcile", IN_RECONCILE, &reconcile_mode, "LEFT RIGHT",
+     "pair records one to one, with a timeout",
      "# the ledger against the bank, with every leftover in its own file\n"
      "tjoin reconcile -k ref -t booked --within 2d \\\n"
      "    --compare 'left.amount = right.amount' -d out ledger.csv bank.csv"},
-    {"window", IN_WINDOW, &window_mode, "pair all records of a key in the same window",
+    {"window", IN_WINDOW, &window_mode, "LEFT RIGHT",
+     "pair all records of a key in the same window",
      "# impressions and clicks, minute by minute\n"
      "tjoin window -k ad_id -t ts --tumble 1m impressions.csv clicks.csv"},
-    {"temporal", IN_TEMPORAL, &temporal_mode,
+    {"temporal", IN_TEMPORAL, &temporal_mode, "LEFT RIGHT",
      "pair each record with the version in force at its time",
      "# each amount at the rate of its moment\n"
      "tjoin temporal -k currency -t ts --select 'order_id, amount * rate as eur' \\\n"
      "    orders.csv rates.csv"},
-    {"broadcast", IN_BROADCAST, &broadcast_mode,
+    {"broadcast", IN_BROADCAST, &broadcast_mode, "LEFT RIGHT",
      "check each record against a changing set of rules",
      "# readings over the threshold in force\n"
      "tjoin broadcast -k sensor -t ts --on 'left.value > right.threshold' \\\n"
      "    readings.csv thresholds.csv"},
-    {"regular", IN_REGULAR, &interval_mode, "pair all records of a key, whatever their times",
+    {"regular", IN_REGULAR, &interval_mode, "LEFT RIGHT",
+     "pair all records of a key, whatever their times",
      "# every order with its customer\n"
      "tjoin regular -k customer_id --join left orders.csv customers.csv"},
+    {"merge", IN_MERGE, &merge_mode, "FILE...",
+     "write the inputs as one stream in event-time order",
+     "# a day's dumps, replayed in order\n"
+     "tjoin merge -t ts 'dumps/*.ndjson.zst'"},
     {0},
 };
 
 /* clang-format off */
 const struct option_entry option_table[OPTION_COUNT] = {
-    [OPTION_KEY] = {"key", 'k', "F[,F]...", IN_ALL, "the fields to join on"},
+    [OPTION_KEY] = {"key", 'k', "F[,F]...", IN_ALL & ~IN_MERGE, "the fields to join on"},
     [OPTION_TIME] = {"time", 't', "F[,F]...", IN_ALL, "the fields that hold the event time"},
     [OPTION_TIME_FORMAT] = {"time-format", 0, "FMT", IN_ALL, "auto, s, ms, us or ns"},
     [OPTION_TIMEZONE] = {"timezone", 0, "ZONE", IN_ALL, "the zone of times written without one"},
     [OPTION_MAX_DELAY] = {"max-delay", 0, "DUR", IN_ALL, "stream, with records at most DUR out of order"},
+    [OPTION_MAX_JUMP] = {"max-jump", 0, "DUR", IN_ALL, "reject a lone record more than DUR ahead"},
+    [OPTION_PARTITION] = {"partition", 0, "F[,F]...", IN_ALL, "a watermark for each value of these fields"},
+    [OPTION_PARTITIONS] = {"partitions", 0, "N", IN_ALL, "how many there are in a pipe"},
     [OPTION_FORMAT] = {"format", 0, "csv|ndjson", IN_ALL, "default: by the first byte"},
+    [OPTION_SKIP_LINES] = {"skip-lines", 0, "REGEX", IN_ALL, "pass over these lines"},
+    [OPTION_DELIMITER] = {"delimiter", 0, "C", IN_ALL, "the CSV separator; default: found"},
+    [OPTION_COLUMNS] = {"columns", 0, "A,B,...", IN_ALL, "names for CSV that has no header"},
+    [OPTION_ENCODING] = {"encoding", 0, "NAME", IN_ALL, "as iconv names it; default UTF-8"},
+    [OPTION_NULL] = {"null", 0, "TEXT", IN_ALL, "a value that means null; repeatable"},
     [OPTION_DECIMAL_COMMA] = {"decimal-comma", 0, NULL, IN_ALL, "numbers are written 1.234,5"},
     [OPTION_SET] = {"set", 0, "NAME=EXPR", IN_ALL, "a computed field; repeatable"},
     [OPTION_WHERE] = {"where", 0, "EXPR", IN_ALL, "keep only these records"},

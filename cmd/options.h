@@ -13,13 +13,15 @@ enum {
     IN_BROADCAST = 1 << 4,
     IN_REGULAR = 1 << 5,
     IN_JOINS = (1 << 6) - 1,
-    IN_ALL = IN_JOINS,
+    IN_MERGE = 1 << 6,
+    IN_ALL = IN_JOINS | IN_MERGE,
 };
 
 struct mode_entry {
     const char *name;
     unsigned bit;
     const struct mode *mode;
+    const char *operands; /* as its usage shows them */
     const char *summary;
     const char *example;
 };
@@ -31,7 +33,15 @@ enum option_id {
     OPTION_TIME_FORMAT,
     OPTION_TIMEZONE,
     OPTION_MAX_DELAY,
+    OPTION_MAX_JUMP,
+    OPTION_PARTITION,
+    OPTION_PARTITIONS,
     OPTION_FORMAT,
+    OPTION_SKIP_LINES,
+    OPTION_DELIMITER,
+    OPTION_COLUMNS,
+    OPTION_ENCODING,
+    OPTION_NULL,
     OPTION_DECIMAL_COMMA,
     OPTION_SET,
     OPTION_WHERE,

@@ -67,8 +67,11 @@ libtjoin_a_SOURCES = \
 	lib/io/fd.h \
 	lib/io/infile.c \
 	lib/io/infile.h \
+	lib/io/listing.c \
+	lib/io/listing.h \
 	lib/io/outfile.c \
 	lib/io/outfile.h \
+	lib/io/recode.c \
 	lib/io/source.h \
 	lib/join/broadcast.c \
 	lib/join/interval.c \
@@ -78,6 +81,7 @@ libtjoin_a_SOURCES = \
 	lib/join/options.h \
 	lib/join/pane.c \
 	lib/join/pane.h \
+	lib/join/pass.c \
 	lib/join/reconcile.c \
 	lib/join/session.c \
 	lib/join/temporal.c \
@@ -127,6 +131,8 @@ libtjoin_a_SOURCES = \
 	lib/stream/merge.h \
 	lib/stream/parser.c \
 	lib/stream/parser.h \
+	lib/stream/partitions.c \
+	lib/stream/partitions.h \
 	lib/stream/reader.c \
 	lib/stream/reader.h \
 	lib/stream/refiner.c \

@@ -2,6 +2,7 @@
  * take the first that holds the columns the command names. A title can hold one such name by
  * chance, so with fewer than two the row must also be as wide as the next. */
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "format/csv.h"
@@ -29,7 +30,9 @@ struct search {
 /* Splits the first row that is not blank into `search->fields`, and moves `rest` past it. */
 static bool take_row(struct search *search, struct text *rest, char delimiter, struct text *row)
 {
-    while (rest->size) {
+    uint64_t skipped = 0;
+
+    while ((*rest = layout_skip_lines(search->layout, *rest, true, &skipped)).size) {
         struct csv_frame frame = csv_frame(*rest, delimiter);
 
         if (!frame.is_ended && !search->is_whole)
@@ -61,6 +64,11 @@ static struct candidate read_candidate(struct search *search, struct text row, c
     return candidate;
 }
 
+static bool is_as_wide(const struct csv_fields *fields, size_t width)
+{
+    return fields->count >= width && csv_filled_width(fields) <= width;
+}
+
 static bool is_convincing(struct search *search, const struct candidate *candidate,
                           struct text rest)
 {
@@ -71,7 +79,7 @@ static bool is_convincing(struct search *search, const struct candidate *candida
         return false;
     if (search->insisted >= 2 || !take_row(search, &rest, candidate->delimiter, &next))
         return true;
-    return search->fields.count >= width && csv_filled_width(&search->fields) <= width;
+    return is_as_wide(&search->fields, width);
 }
 
 /* Failing a convincing one, the best is the first that holds the most names, under the separator
@@ -150,21 +158,65 @@ static bool adopt(struct layout *layout, struct text head, struct candidate head
 {
     struct dialect *dialect = &layout->dialect;
     struct text after = text_between(text_end(header.row), text_end(head));
+    size_t start = (size_t)(after.data - head.data) + line_end_size(after);
 
+    layout->framing = FRAMING_CSV;
     dialect->syntax = SYNTAX_CSV;
     dialect->delimiter = header.delimiter;
     dialect->columns = header.columns;
-    buffer_add_text(&dialect->header, header.row);
     if (line_end_size(after))
         memcpy(dialect->newline, after.data, line_end_size(after));
-    layout->framing = FRAMING_CSV;
-    layout->start = (size_t)(after.data - head.data) + line_end_size(after);
+    if (layout->options->columns)
+        return map_fields(layout, error);
+    buffer_add_text(&dialect->header, header.row);
+    for (struct text title = text_between(head.data + layout->start, header.row.data);
+         title.size;) {
+        title = layout_skip_lines(layout, title, true, &layout->skipped_lines);
+        title = text_after(title, MIN(first_line(title).size + 1, title.size));
+    }
+    layout->start = start;
     if (text_valid_prefix(header.row) < header.row.size ||
         memchr(header.row.data, '\0', header.row.size))
         return fail(error, "the text is not UTF-8; name its encoding with --encoding");
     if (header.columns.count == 0)
         return fail(error, "the header has a stray or unclosed quote");
     return map_fields(layout, error);
+}
+
+/* With --columns, the separator is the first that gives a row as many fields. */
+static void search_width(struct search *search, struct text text, struct text delimiters)
+{
+    struct text rests[] = {text, text, text, text}, row;
+    struct candidate *best = &search->best;
+
+    names_add_list(&best->columns, search->layout->options->columns);
+    for (size_t i = 0; i < ROWS_SEARCHED * delimiters.size && !search->needs_more; i++) {
+        size_t which = i % delimiters.size;
+
+        if (!take_row(search, &rests[which], delimiters.data[which], &row))
+            continue;
+        bool fits = is_as_wide(&search->fields, best->columns.count);
+        if (fits || !best->row.data) {
+            best->row = row;
+            best->delimiter = delimiters.data[which];
+        }
+        if (fits)
+            return;
+    }
+}
+
+/* Excel takes a first line such as `sep=;` to name the separator. */
+static struct text find_delimiters(struct layout *layout, struct text head)
+{
+    struct text rest = text_after(head, layout->start), line = first_line(rest);
+    size_t quotes = text_starts_with(line, TEXT("\""));
+    bool is_hint = line.size == 5 + 2 * quotes && strncasecmp(line.data + quotes, "sep=", 4) == 0;
+
+    if (is_hint)
+        layout->start += line.size + line_end_size(text_after(rest, line.size));
+    if (layout->options->delimiter)
+        return (struct text){&layout->options->delimiter, 1};
+    return is_hint ? (struct text){line.data + quotes + 4, 1} : TEXT(",\t;|");
 }
 
 enum detection csv_detect(struct layout *layout, struct text head, bool is_whole,
@@ -176,7 +228,10 @@ enum detection csv_detect(struct layout *layout, struct text head, bool is_whole
         head.size = MAX(whole_lines(head), layout->start);
     for (size_t i = 0; i < layout->field_count; i++)
         search.insisted += layout->fields[i].option != NULL;
-    search_rows(&search, text_after(head, layout->start), TEXT(",\t;|"));
+
+    struct text delimiters = find_delimiters(layout, head);
+    (layout->options->columns ? search_width
+                              : search_rows)(&search, text_after(head, layout->start), delimiters);
     csv_fields_free(&search.fields);
     if (search.needs_more || !search.best.row.data) {
         names_free(&search.best.columns);

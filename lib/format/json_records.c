@@ -21,9 +21,9 @@ static enum framing framing_of(struct text text, struct text line, enum json_sta
     return after.size && *after.data == '{' ? FRAMING_JSON_STREAM : FRAMING_JSON_LINES;
 }
 
-enum detection json_detect(struct layout *layout, struct text head, bool is_whole)
+enum detection json_detect(struct layout *layout, struct text text, bool is_whole)
 {
-    struct text text = skip_space(text_after(head, layout->start)), line = first_line(text);
+    struct text line = first_line(text);
     struct json_scan scan;
 
     layout->dialect.syntax = SYNTAX_JSON;

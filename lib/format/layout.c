@@ -6,6 +6,28 @@
 
 #define BYTE_ORDER_MARK TEXT("\xef\xbb\xbf")
 
+struct text layout_skip_lines(const struct layout *layout, struct text text, bool is_whole,
+                              uint64_t *count)
+{
+    struct matcher *matcher = layout->options->skip ? matcher_new() : NULL;
+    struct error ignored = {0};
+
+    while (layout->options->skip && text.size) {
+        struct text line = first_line(text);
+
+        if (line.size && (is_whole || line.size < text.size)) {
+            if (regex_match(layout->options->skip, matcher, line, &ignored) != MATCH_FOUND)
+                break;
+            ++*count;
+        }
+        text = text_after(text, line.size);
+        text = text_after(text, line_end_size(text));
+    }
+    matcher_free(matcher);
+    error_clear(&ignored);
+    return text;
+}
+
 enum detection layout_detect(struct layout *layout, struct text head, bool is_whole,
                              struct error *error)
 {
@@ -16,16 +38,29 @@ enum detection layout_detect(struct layout *layout, struct text head, bool is_wh
     layout->start = text_starts_with(head, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.size : 0;
     strcpy(layout->dialect.newline, "\n");
 
-    struct text content = text_trim(text_after(head, layout->start));
+    uint64_t skipped = 0;
+    struct text content =
+        text_trim(layout_skip_lines(layout, text_after(head, layout->start), is_whole, &skipped));
     if (content.size == 0) {
+        layout->skipped_lines = is_whole ? skipped : 0;
         layout->start = head.size;
         return is_whole ? DETECTED : DETECT_MORE;
     }
+    if (format == FORMAT_AUTO && (layout->options->columns || layout->options->delimiter) &&
+        *content.data != '{')
+        format = FORMAT_CSV;
     if (format == FORMAT_AUTO)
         format = *content.data == '{' || *content.data == '[' ? FORMAT_NDJSON : FORMAT_CSV;
     if (format == FORMAT_CSV)
         return csv_detect(layout, head, is_whole, error);
-    return json_detect(layout, head, is_whole);
+
+    enum detection detection =
+        json_detect(layout, text_between(content.data, text_end(head)), is_whole);
+    if (detection == DETECTED && !layout_is_line_based(layout)) { /* its scanner knows no lines */
+        layout->start = (size_t)(content.data - head.data);
+        layout->skipped_lines = skipped;
+    }
+    return detection;
 }
 
 void layout_free(struct layout *layout)

@@ -4,6 +4,7 @@
 #define TJOIN_FORMAT_LAYOUT_H
 
 #include "base/error.h"
+#include "base/regex.h"
 #include "format/csv_index.h"
 #include "record/origin.h"
 
@@ -11,6 +12,9 @@ enum format { FORMAT_AUTO, FORMAT_CSV, FORMAT_NDJSON };
 
 struct format_options {
     enum format format;
+    char delimiter;      /* 0 to find it */
+    const char *columns; /* for a file with no header */
+    struct regex *skip;
     size_t max_record_size;
     csv_indexer *indexer;
 };
@@ -36,8 +40,9 @@ struct layout {
 
     enum framing framing;
     struct dialect dialect;
-    size_t start;   /* the bytes before the first record */
-    int *column_of; /* CSV: for each field; negative if it has none */
+    size_t start;           /* the bytes before the first record */
+    uint64_t skipped_lines; /* of those, that --skip-lines matches */
+    int *column_of;         /* CSV: for each field; negative if it has none */
 };
 
 enum detection { DETECTED, DETECT_MORE, DETECT_FAILED };
@@ -55,9 +60,14 @@ static inline bool layout_is_line_based(const struct layout *layout)
     return layout->framing != FRAMING_JSON_STREAM && layout->framing != FRAMING_JSON_ARRAY;
 }
 
+/* Passes over blank lines and those that --skip-lines matches, and counts the latter. Unless the
+ * text is whole, a last line with no end is passed over too, as it can't be judged. */
+struct text layout_skip_lines(const struct layout *layout, struct text text, bool is_whole,
+                              uint64_t *count);
+
 /* For layout.c: the same, for one syntax, from `layout->start` on. */
 enum detection csv_detect(struct layout *layout, struct text head, bool is_whole,
                           struct error *error);
-enum detection json_detect(struct layout *layout, struct text head, bool is_whole);
+enum detection json_detect(struct layout *layout, struct text first_record, bool is_whole);
 
 #endif

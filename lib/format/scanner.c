@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "format/lines.h"
 
 void scanner_init(struct scanner *scanner, struct value *values, struct budget *budget)
 {
@@ -17,7 +18,25 @@ void scanner_free(struct scanner *scanner)
     csv_fields_free(&scanner->fields);
     json_finder_free(&scanner->finder);
     buffer_free(&scanner->compact);
+    matcher_free(scanner->matcher);
     error_clear(&scanner->error);
+}
+
+static enum scan_result skip_or_next(struct scanner *scanner)
+{
+    struct text line = first_line(scanner->rest), after = text_after(scanner->rest, line.size);
+
+    if (line.size == 0 || (after.size == 0 && !scanner->is_last) ||
+        regex_match(scanner->layout->options->skip, scanner->matcher, line, &scanner->error) !=
+            MATCH_FOUND) {
+        scanner->line = scanner->point.line;
+        return failed(&scanner->error) ? SCAN_FATAL : scanner->next_unskipped(scanner);
+    }
+    scanner->raw = line;
+    scanner->line = scanner->point.line++;
+    scanner->rest = text_after(after, line_end_size(after));
+    scanner->indexed = NULL;
+    return SCAN_SKIPPED;
 }
 
 void scanner_start(struct scanner *scanner, const struct layout *layout, struct text text,
@@ -33,6 +52,11 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
         scanner->next = csv_next;
     else
         scanner->next = layout_is_line_based(layout) ? json_next_line : json_next_value;
+    scanner->next_unskipped = scanner->next;
+    if (layout->options->skip && !scanner->matcher)
+        scanner->matcher = matcher_new();
+    if (layout->options->skip && layout_is_line_based(layout))
+        scanner->next = skip_or_next;
 }
 
 static enum scan_result refuse_size(struct scanner *scanner)

@@ -39,6 +39,8 @@ struct scanner {
 
     const struct layout *layout;
     enum scan_result (*next)(struct scanner *scanner);
+    enum scan_result (*next_unskipped)(struct scanner *scanner);
+    struct matcher *matcher;
     bool is_last;
     const char *valid_end; /* of the UTF-8 */
 

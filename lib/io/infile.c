@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
@@ -32,6 +33,13 @@ struct reading {
 static bool is_standard_input(const struct infile *file)
 {
     return strcmp(file->path, "-") == 0;
+}
+
+/* Not to be taken for a pipe, which would make the run a live one. */
+static bool is_empty_by_nature(const struct infile *file)
+{
+    return S_ISDIR(file->status.st_mode) ||
+           (S_ISCHR(file->status.st_mode) && file->status.st_rdev == makedev(1, 3)); /* /dev/null */
 }
 
 static int open_file(const struct infile *file)
@@ -68,7 +76,7 @@ bool infile_open(struct infile *file, const char *path, struct infile *const *ea
     if (fd < 0)
         return fail_errno(error, "%s", path);
     fstat(fd, &file->status);
-    if (S_ISREG(file->status.st_mode)) {
+    if (S_ISREG(file->status.st_mode) || is_empty_by_nature(file)) {
         file->start = lseek(fd, 0, SEEK_CUR);
         close(fd);
         return true;
@@ -174,6 +182,8 @@ static ssize_t read_regular(struct source *source, char *into, size_t size, stru
 {
     struct reading *reading = (struct reading *)source;
 
+    if (is_empty_by_nature(reading->file))
+        return SOURCE_END;
     if (reading->fd < 0 && !reopen(reading, error))
         return SOURCE_FAILED;
     ssize_t got = pread(reading->fd, into, MIN(size, reading->file->read_limit), reading->offset);

@@ -21,4 +21,8 @@ struct source {
 /* Undoes zstd or gzip, recognised by content; anything else passes through. */
 struct source *decompress_open(struct source *inner);
 
+/* Converts from an encoding that exists to UTF-8. */
+struct source *recode_open(struct source *inner, const char *encoding);
+bool encoding_exists(const char *encoding);
+
 #endif

@@ -19,7 +19,7 @@ struct mode {
 };
 
 extern const struct mode interval_mode, reconcile_mode, window_mode, session_mode, temporal_mode,
-    broadcast_mode;
+    broadcast_mode, merge_mode;
 
 /* Whether a deadline has passed. At the end, all have. */
 static inline bool is_past(int64_t deadline, int64_t now)

@@ -45,12 +45,12 @@ void row_unpack(const struct record *packed, struct row *row);
 /* Makes `record` the LEFT of a row whose RIGHT is input `right`. NULL pads it. */
 static inline void row_set_left(struct row *row, size_t right, const struct record *record)
 {
-    if (right == 1) {
-        row->parts[0] = record;
-    } else if (record) {
+    if (record && record->flags & RECORD_ROW) {
         row_unpack(record, row);
     } else {
-        memset(row->parts, 0, right * sizeof(struct record *));
+        row->parts[0] = record;
+        for (size_t i = 1; i < right; i++)
+            row->parts[i] = NULL;
         row->window = (struct window){0};
     }
 }

@@ -30,7 +30,9 @@ static void compile_stage(struct run *run, struct stage *stage, struct row_type 
 {
     const struct join_options *options = &stage->plan->join;
     struct joiner *joiner = &stage->joiner;
-    struct row_type pair = *type, right = {.intakes = run->intakes, .visible = 1U << joiner->right};
+    struct row_type pair = *type,
+                    right = {.intakes = run->intakes,
+                             .visible = (unsigned)stage->plan->has_right << joiner->right};
 
     shape_init(&stage->side_shapes[LEFT], *type, NULL, run->error);
     shape_init(&stage->side_shapes[RIGHT], right, NULL, run->error);
@@ -58,10 +60,10 @@ static void add_feeds(struct run *run, struct stage *stage)
     for (int side = RIGHT; side >= LEFT; side--) {
         struct intake *intake = stage->intakes[side];
 
-        if (!intake) {
+        if (side == LEFT && stage->link)
             merge_add_feed(&stage->merge, link_feed(stage->link));
+        if (!intake)
             continue;
-        }
         for (size_t i = 0; i < intake->feed_count; i++)
             merge_add_feed(&stage->merge, &intake->feeds[i].feed);
         run->is_live |= run->context.pipe_count && intake->input.options.max_delay != NO_DELAY;
@@ -77,16 +79,19 @@ void build_stages(struct run *run)
     for (size_t i = 0; i < run->plan->stage_count; i++) {
         struct stage *stage = &run->stages[i];
 
-        stage_init(stage, &run->plan->stages[i], i, run->context.budget, run->error);
+        stage_init(stage, &run->plan->stages[i], run->context.budget, run->error);
         stage->first_timed = &run->first_timed;
         if (i == 0)
             add_input(run, stage, LEFT, seed);
         else
             stage->link = link_new(stage - 1, stage, &type, seed);
-        add_input(run, stage, RIGHT, seed);
+        stage->joiner.right = run->context.catalog.input_count;
+        if (stage->plan->has_right)
+            add_input(run, stage, RIGHT, seed);
         compile_stage(run, stage, &type);
     }
     shape_init(&run->output_shape, type, run->plan->select, run->error);
+    run->output_shape.is_selected |= run->context.catalog.input_count == 1;
     for (size_t i = 0; i < run->context.catalog.input_count && !failed(run->error); i++)
         intake_open(&run->intakes[i], run->error);
     for (size_t i = 0; i < run->plan->stage_count && !failed(run->error); i++)

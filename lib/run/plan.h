@@ -15,6 +15,7 @@ struct side_plan {
 struct stage_plan {
     struct join_options join;
     struct side_plan sides[2];
+    bool has_right;
     const char *unmatched; /* both sides' */
     const char *late;
     const char *mismatched;

@@ -124,14 +124,30 @@ static void route_stage(struct run *run, struct stage *stage)
     for (enum side side = LEFT; side <= RIGHT; side++) {
         const struct side_plan *own = &plan->sides[side];
 
-        stage->joiner.unmatched[side] =
-            (struct outlet){add_side(run, stage, side, own->unmatched, ".unmatched"), unmatched};
+        if (stage->plan->has_right)
+            stage->joiner.unmatched[side] = (struct outlet){
+                add_side(run, stage, side, own->unmatched, ".unmatched"), unmatched};
         if (stage->intakes[side])
             stage->late[side] =
                 (struct outlet){add_side(run, stage, side, own->late, ".late"), late};
     }
     route_mismatched(run, stage);
     route_rejects(run, stage);
+}
+
+/* The records of a lone input stay as they were read, unless another format is asked for. */
+static struct sink *add_main_output(struct run *run, const char *path)
+{
+    const struct plan *plan = run->plan;
+    enum output_format named = path ? output_format_of(path) : OUTPUT_AUTO;
+
+    if (last_stage(run)->plan->join.mode == &merge_mode && !plan->select &&
+        plan->output_format == OUTPUT_AUTO &&
+        (named == OUTPUT_AUTO || named == format_of_input(run, 0)))
+        return add_sink(
+            run, choose_path(run, path, "matched", "", output_extension(format_of_input(run, 0))),
+            OUTPUT_AS_READ, &run->output_shape);
+    return add_rows(run, path, "matched", "", &run->output_shape);
 }
 
 static bool spare_inputs(const struct run *run)
@@ -149,7 +165,7 @@ bool route_outputs(struct run *run)
 
     if (plan->output_dir && !make_directories(plan->output_dir, run->error))
         return false;
-    last_stage(run)->joiner.rows = add_rows(run, output, "matched", "", &run->output_shape);
+    last_stage(run)->joiner.rows = add_main_output(run, output);
     for (size_t i = 0; i < plan->stage_count; i++)
         route_stage(run, &run->stages[i]);
 

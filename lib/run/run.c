@@ -93,7 +93,7 @@ void run_report(const struct run *run, struct report *report)
     report->elapsed = clock_read(CLOCK_MONOTONIC) - run->started;
     report->side_count = 0;
     for (const struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
-        for (int side = LEFT; side <= RIGHT; side++, report->side_count++) {
+        for (int side = LEFT; side <= stage->plan->has_right; side++, report->side_count++) {
             report->sides[report->side_count].name = stage->plan->sides[side].input.name;
             report->sides[report->side_count].counts = stage->joiner.counts[side];
         }

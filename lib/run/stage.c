@@ -1,13 +1,13 @@
 #include "run/stage.h"
 
-void stage_init(struct stage *stage, const struct stage_plan *plan, size_t index,
-                struct budget *budget, struct error *error)
+void stage_init(struct stage *stage, const struct stage_plan *plan, struct budget *budget,
+                struct error *error)
 {
     struct joiner *joiner = &stage->joiner;
 
     stage->plan = plan;
     *joiner = (struct joiner){.options = &plan->join,
-                              .right = index + 1,
+
                               .error = error,
                               .clock = TIME_MIN,
                               .stopped_at = TIME_MAX};

@@ -23,8 +23,8 @@ struct stage {
     bool has_checked_zones;
 };
 
-void stage_init(struct stage *stage, const struct stage_plan *plan, size_t index,
-                struct budget *budget, struct error *error);
+void stage_init(struct stage *stage, const struct stage_plan *plan, struct budget *budget,
+                struct error *error);
 void stage_free(struct stage *stage);
 
 /* Readies the mode, once the outputs are connected. */

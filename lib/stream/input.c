@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "io/source.h"
 
 static void list_add(struct field_list *list, int field)
 {
@@ -172,9 +173,18 @@ bool input_init(struct input *input, const struct input_options *options, struct
     input->time = ask_for(input, options->time, "--time");
     input->where = compile(input, options->where, "--where", error);
     input->delete_if = compile(input, options->delete_if, "--delete-if", error);
+    input->partition_slot = ask_for_compound(input, options->partition, "--partition");
     input->rule_id_slot = ask_for_compound(input, options->rule_id, "--rule-id");
     input->rule_condition_slot =
         ask_for_compound(input, options->rule_condition, "--rule-condition");
+    if (options->encoding && !encoding_exists(options->encoding))
+        fail(error, "--encoding %s: iconv knows no such encoding",
+             quote(text_of(options->encoding)).string);
+    if (options->skip_lines && !failed(error)) {
+        input->options.format.skip = regex_compile(text_of(options->skip_lines), error);
+        if (failed(error))
+            fail_at(error, "--skip-lines");
+    }
     input->time_format = time_format_new(options->time_format, options->timezone, error);
     return !failed(error);
 }
@@ -186,6 +196,7 @@ void input_free(struct input *input)
         free(input->recipes[i].parts.at);
     }
     free(input->recipes);
+    regex_free(input->options.format.skip);
     expr_free(input->where);
     expr_free(input->delete_if);
     names_free(&input->names);

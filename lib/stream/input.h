@@ -11,13 +11,20 @@
 
 /* Lists of fields have commas between their names. What was not given is NULL. */
 struct input_options {
-    const char *path;
+    const char *const *paths; /* files, directories or patterns */
+    size_t path_count;
     const char *name;
     const char *key;
     const char *time;
     const char *time_format;
     const char *timezone;
     int64_t max_delay;
+    int64_t max_jump;
+    const char *partition;
+    size_t partitions;
+    const char *encoding;
+    const char *skip_lines;
+    struct names nulls;
     struct format_options format;
     bool decimal_comma;
     struct names sets; /* each NAME=EXPR */
@@ -66,6 +73,7 @@ struct input {
     size_t recipe_capacity;
     struct expr *where;
     struct expr *delete_if;
+    int partition_slot;
     int rule_id_slot;
     int rule_condition_slot;
 };
@@ -87,6 +95,14 @@ bool input_computes(const struct input *input, struct text name);
 /* Splits the argument of --set. */
 bool split_setting(struct text setting, struct text *name, const char **source,
                    struct error *error);
+
+/* Gives a text that --null names the type of null. It keeps its spelling, for output. */
+static inline struct value input_apply_nulls(const struct input *input, struct value value)
+{
+    if (value.type == VALUE_TEXT && names_contain(&input->options.nulls, value_text(value)))
+        value.type = VALUE_NULL;
+    return value;
+}
 
 static inline bool input_has_time(const struct input *input)
 {

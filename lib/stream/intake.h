@@ -45,7 +45,9 @@ struct intake {
     size_t feed_count;
     size_t ended_count;
     uint64_t seen; /* as in struct parsed */
-    struct items spare;
+    struct sequencer_room room;
+    struct names paths;
+    const struct origin *first_csv;
 };
 
 /* The first four members are set. Opens the files. */

@@ -8,6 +8,7 @@ enum {
     /* A file is opened to learn when it starts; with thousands of them, that must cost little. */
     FIRST_BLOCK_SIZE = 8 * 1024,
     BLOCK_SIZE = 192 * 1024,
+    CROWDED_BLOCK_SIZE = 48 * 1024,
     AHEAD_PER_THREAD = 6,
 };
 
@@ -39,6 +40,7 @@ struct reader {
     bool has_layout;
     struct buffer unfinished; /* the start of a line */
     size_t block_size;
+    uint64_t bytes_read;
     uint64_t line;
 
     /* The main thread's. */
@@ -135,18 +137,41 @@ static size_t cut(const struct reader *reader, struct text bytes)
     return bytes.size - (bytes.size && bytes.data[bytes.size - 1] == '\r');
 }
 
+static void close_source(struct reader *reader)
+{
+    if (reader->source)
+        reader->source->close(reader->source);
+    reader->source = NULL;
+}
+
+/* Also takes up a file that was put aside, by reading its start again. */
+static void open_source(struct reader *reader, struct error *error)
+{
+    const char *encoding = reader->workshop->input->options.encoding;
+    char skipped[FIRST_BLOCK_SIZE];
+    ssize_t got = 1;
+
+    reader->source = decompress_open(infile_read(reader->file));
+    if (encoding)
+        reader->source = recode_open(reader->source, encoding);
+    for (uint64_t left = reader->bytes_read; left && got > 0; left -= (uint64_t)got)
+        got = reader->source->read(reader->source, skipped, MIN(left, sizeof skipped), error);
+}
+
 static ssize_t read_more(struct reader *reader, struct block *block)
 {
     size_t size = MIN(MAX(reader->block_size, block->bytes.size), reader->file->read_limit);
 
     if (!reader->source)
-        reader->source = decompress_open(infile_read(reader->file));
+        open_source(reader, &block->error);
     ssize_t got = reader->source->read(reader->source, buffer_reserve(&block->bytes, size), size,
                                        &block->error);
     if (got == SOURCE_FAILED)
         fail_at(&block->error, "%s", reader->origin->name);
-    if (got > 0)
+    if (got > 0) {
         block->bytes.size += (size_t)got;
+        reader->bytes_read += (size_t)got;
+    }
     if (!reader->has_layout && got >= 0)
         detect_layout(reader, block, got == SOURCE_END);
     return failed(&block->error) ? SOURCE_FAILED : got;
@@ -173,11 +198,12 @@ static ssize_t read_block(struct reader *reader, struct block *block)
     block->stretch = (struct stretch){
         &reader->layout, reader->origin->id, text, {.line = reader->line}, got == SOURCE_END};
     reader->line += count_lines(text);
-    reader->block_size = MIN(reader->block_size * 4, BLOCK_SIZE);
-    if (got == SOURCE_END || got == SOURCE_FAILED) {
-        reader->source->close(reader->source);
-        reader->source = NULL;
-    }
+    /* Most of a crowd of files wait long for their turn, and a decompressor is large. */
+    if (got == SOURCE_END || got == SOURCE_FAILED ||
+        (reader->file->is_crowded && reader->block_size == FIRST_BLOCK_SIZE))
+        close_source(reader);
+    reader->block_size =
+        MIN(reader->block_size * 4, reader->file->is_crowded ? CROWDED_BLOCK_SIZE : BLOCK_SIZE);
     return got;
 }
 
@@ -191,7 +217,7 @@ static void read_ahead(struct reader *reader, size_t per_thread)
 {
     struct workshop *workshop = reader->workshop;
 
-    if (reader->is_reading || reader->is_exhausted || reader->taken < 3 ||
+    if (reader->is_reading || reader->is_exhausted || reader->taken < 2 ||
         workshop->blocks_ahead >= per_thread * pool_threads(workshop->pool))
         return;
     pool_start(workshop->pool);
@@ -241,8 +267,7 @@ struct reader *reader_new(struct workshop *workshop, struct infile *file,
 
 void reader_free(struct reader *reader)
 {
-    if (reader->source)
-        reader->source->close(reader->source);
+    close_source(reader);
     free_blocks(reader->first);
     free_blocks(reader->current);
     layout_free(&reader->layout);

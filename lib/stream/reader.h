@@ -29,7 +29,7 @@ struct reader;
 struct reader *reader_new(struct workshop *workshop, struct infile *file,
                           const struct origin *origin);
 
-/* The pool has been stopped. */
+/* The pool has been stopped, or the file read to its end. */
 void reader_free(struct reader *reader);
 
 enum read_result { READ_BLOCK, READ_WAIT, READ_END, READ_FAILED };

@@ -42,7 +42,7 @@ struct refiner *refiner_new(const struct input *input, struct scanner *scanner,
                             int64_t (*read_time)(void *context), void *context,
                             struct budget *budget)
 {
-    if (!input->recipe_count && !input->where && !input->delete_if)
+    if (!input->recipe_count && !input->where && !input->delete_if && !input->options.nulls.count)
         return NULL;
     struct refiner *refiner = xmalloc(sizeof *refiner);
 
@@ -136,6 +136,8 @@ enum scan_result refiner_run(struct refiner *refiner)
     struct scanner *scanner = refiner->scanner;
 
     evaluator_reset(refiner->evaluator);
+    for (size_t i = 0; input->options.nulls.count && i < input->names.count; i++)
+        scanner->values[i] = input_apply_nulls(input, scanner->values[i]);
     for (size_t i = 0; i < input->recipe_count; i++)
         compute(refiner, i);
     if (input->where && !holds(refiner, input->where, "--where") && !refiner->has_used_uncomputed) {

@@ -1,4 +1,4 @@
-/* Applies an input's expressions to one scanned record at a time: computed fields, --where,
+/* Applies an input's expressions to one scanned record at a time: --null, computed fields, --where,
  * --delete-if, and the check that a rule's condition parses. For one thread. */
 #ifndef TJOIN_STREAM_REFINER_H
 #define TJOIN_STREAM_REFINER_H

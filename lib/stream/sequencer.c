@@ -1,17 +1,8 @@
 #include "stream/sequencer.h"
 
-#include "value/duration.h"
+#include <stdlib.h>
 
-void sequencer_init(struct sequencer *sequencer, const struct input *input,
-                    const struct origin *origin, struct counts *counts)
-{
-    *sequencer = (struct sequencer){.input = input,
-                                    .origin = origin,
-                                    .counts = counts,
-                                    .greatest = TIME_MIN,
-                                    .watermark = TIME_MIN,
-                                    .previous = TIME_MIN};
-}
+#include "value/duration.h"
 
 bool fail_mixed_zones(struct error *error, const char *zoneless_file, uint64_t zoneless_line,
                       const char *zoned_file, uint64_t zoned_line)
@@ -22,9 +13,9 @@ bool fail_mixed_zones(struct error *error, const char *zoneless_file, uint64_t z
                 zoneless_file, zoneless_line, zoned_file, zoned_line);
 }
 
-static bool check_spelling(struct sequencer *sequencer, const struct record *record,
-                           struct error *error)
+static bool check_spelling(struct sequencer *sequencer, const struct record *record)
 {
+    struct error *error = sequencer->error;
     const char *file = sequencer->origin->name;
     uint64_t line = record_line(record), first = sequencer->first_line;
     bool is_zoneless = record->flags & RECORD_ZONELESS;
@@ -51,114 +42,203 @@ static void choose_reading(const struct sequencer *sequencer, struct record *rec
         record->time = later;
 }
 
-static void raise_watermark(struct sequencer *sequencer, int64_t greatest, int64_t disorder)
+static void raise_watermark(struct sequencer *sequencer, struct partition *partition,
+                            int64_t greatest, int64_t disorder)
 {
     struct counts *counts = sequencer->counts;
-    int64_t watermark = time_subtract(greatest, sequencer->input->options.max_delay);
 
-    sequencer->greatest = greatest;
-    sequencer->watermark = MAX(sequencer->watermark, watermark);
-    counts->watermark = MAX(counts->watermark, watermark);
     counts->disorder = MAX(counts->disorder, disorder);
+    if (greatest <= partition->greatest)
+        return;
+    partition->greatest = greatest;
+    partition->watermark = time_subtract(greatest, sequencer->input->options.max_delay);
+
+    int64_t least = partitions_watermark(&sequencer->partitions);
+    sequencer->watermark = MAX(sequencer->watermark, least);
+    counts->watermark = MAX(counts->watermark, least);
 }
 
-static bool refuse_late(const struct sequencer *sequencer, const struct record *record,
-                        struct error *error)
+static void emit(struct sequencer *sequencer, int64_t turn, struct record *record)
 {
-    int64_t behind = time_subtract(sequencer->greatest, record->time);
-
-    return fail(error,
-                PLACE ": late record: %s is %s behind an earlier one; raise --max-delay, or keep "
-                      "late records with --%s-late FILE, --late FILE or -d DIR",
-                sequencer->origin->name, record_line(record), time_spell(record->time).string,
-                duration_spell(behind).string, sequencer->input->side == LEFT ? "left" : "right");
+    if (failed(sequencer->error))
+        return;
+    sequencer->has_changed |= turn != record->time;
+    items_add(&sequencer->room->sequenced, turn, record);
 }
 
-static bool refuse_bad(const struct sequencer *sequencer, const struct record *record,
-                       struct error *error)
+static void emit_bad(struct sequencer *sequencer, struct record *record)
 {
     struct text cause = record_key(record);
 
-    return fail(error, PLACE ": %.*s; --rejects FILE sets bad records aside",
-                sequencer->origin->name, record_line(record), (int)cause.size, cause.data);
+    if (!sequencer->input->keeps_bad)
+        fail(sequencer->error, PLACE ": %.*s; --rejects FILE sets bad records aside",
+             sequencer->origin->name, record_line(record), (int)cause.size, cause.data);
+    emit(sequencer, sequencer->watermark, record);
 }
 
-static bool take_item(struct sequencer *sequencer, struct item *item, struct error *error)
+static void emit_late(struct sequencer *sequencer, struct record *record, int64_t watermark)
 {
-    struct record *record = item->record;
+    int64_t behind = time_subtract(watermark, record->time);
 
-    if (record->flags & RECORD_BAD) {
-        item->time = sequencer->watermark;
-        return sequencer->input->keeps_bad || refuse_bad(sequencer, record, error);
-    }
-    if (!input_has_time(sequencer->input))
-        return true;
-    if (!check_spelling(sequencer, record, error))
-        return false;
-    if (record->flags & RECORD_TWICE)
-        choose_reading(sequencer, record);
-    sequencer->previous = record->time;
-
-    int64_t greatest = MAX(sequencer->greatest, record->time);
-    raise_watermark(sequencer, greatest, time_subtract(greatest, record->time));
-    item->time = MAX(record->time, sequencer->watermark);
-    if (item->time == record->time)
-        return true;
+    if (!sequencer->input->keeps_late)
+        fail(sequencer->error,
+             PLACE ": late record: %s is %s behind the watermark; raise --max-delay, or keep late "
+                   "records with --%s-late FILE, --late FILE or -d DIR",
+             sequencer->origin->name, record_line(record), time_spell(record->time).string,
+             duration_spell(behind).string, sequencer->input->side == LEFT ? "left" : "right");
     record->flags |= RECORD_LATE;
-    return sequencer->input->keeps_late || refuse_late(sequencer, record, error);
+    emit(sequencer, sequencer->watermark, record);
+}
+
+static void emit_timed(struct sequencer *sequencer, struct partition *partition,
+                       struct record *record)
+{
+    int64_t watermark = MAX(partition->watermark, sequencer->watermark);
+    int64_t disorder =
+        record->time < partition->greatest ? time_subtract(partition->greatest, record->time) : 0;
+
+    if (record->time < watermark)
+        emit_late(sequencer, record, watermark);
+    else
+        emit(sequencer, record->time, record);
+    if (!failed(sequencer->error))
+        raise_watermark(sequencer, partition, record->time, disorder);
+}
+
+static bool is_jump(const struct sequencer *sequencer, int64_t time, int64_t from)
+{
+    return time > time_add(from, sequencer->input->options.max_jump);
+}
+
+/* `next` is the time of the record after it. */
+static void judge_suspect(struct sequencer *sequencer, struct partition *partition, int64_t next)
+{
+    const struct record *suspect = (const void *)partition->suspect.data;
+    struct arena *arena = &sequencer->batch->arena;
+
+    if (!partition->suspect.size)
+        return;
+    partition->suspect.size = 0;
+    sequencer->has_changed = true;
+    if (!is_jump(sequencer, suspect->time, next)) {
+        emit_timed(sequencer, partition, record_copy(arena, suspect));
+        return;
+    }
+    char *cause = xprintf("time %s is more than --max-jump ahead of the records around it",
+                          time_spell(suspect->time).string);
+    emit_bad(sequencer,
+             record_make(arena, &(struct draft){.time = TIME_MIN,
+                                                .place = suspect->place,
+                                                .flags = RECORD_BAD | record_side(suspect),
+                                                .raw = record_raw(suspect),
+                                                .key = text_of(cause)}));
+    free(cause);
+}
+
+struct text record_partition(const struct record *record, const struct input *input)
+{
+    if (input->partition_slot == NO_SLOT)
+        return TEXT("");
+    return value_text(record_value(record, (size_t)input->partition_slot));
+}
+
+static void take_timed(struct sequencer *sequencer, struct record *record)
+{
+    struct partitions *partitions = &sequencer->partitions;
+    struct partition *partition =
+        partitions_find(partitions, record_partition(record, sequencer->input));
+
+    if (partitions->expected && partitions->count > partitions->expected)
+        fail(sequencer->error, PLACE ": there are more than %zu partitions; raise --partitions",
+             sequencer->origin->name, record_line(record), partitions->expected);
+    if (record->flags & RECORD_TWICE) {
+        choose_reading(sequencer, record);
+        sequencer->has_changed = true;
+    }
+    sequencer->previous = record->time;
+    judge_suspect(sequencer, partition, record->time);
+    if (is_jump(sequencer, record->time, partition->greatest)) {
+        buffer_add(&partition->suspect, record, record->size);
+        sequencer->has_changed = true;
+    } else {
+        emit_timed(sequencer, partition, record);
+    }
 }
 
 /* Most blocks need no decision, which their times alone can show. */
 static bool take_uneventful(struct sequencer *sequencer, const struct parsed *parsed)
 {
+    const struct input *input = sequencer->input;
     const struct items *arrivals = &parsed->arrivals;
-    int64_t greatest = sequencer->greatest;
-    uint64_t disorder = 0;
 
+    if (!input_has_time(input))
+        return !(arrivals->flags & RECORD_BAD);
     if (!sequencer->first_line || !arrivals->count ||
-        arrivals->flags & (RECORD_BAD | RECORD_TWICE) ||
+        arrivals->flags & (RECORD_BAD | RECORD_TWICE) || input->partition_slot != NO_SLOT ||
+        input->options.max_jump != TIME_MAX ||
         parsed->zoneless != (sequencer->is_zoneless ? arrivals->count : 0) ||
         parsed->batch.items->time < sequencer->watermark)
         return false;
+
+    struct partition *only = partitions_find(&sequencer->partitions, TEXT(""));
+    int64_t greatest = only->greatest;
+    uint64_t disorder = 0;
     for (size_t i = 0; i < arrivals->count; i++) {
         greatest = MAX(greatest, arrivals->at[i].time);
         disorder = MAX(disorder, (uint64_t)greatest - (uint64_t)arrivals->at[i].time);
     }
-    if (disorder > (uint64_t)sequencer->input->options.max_delay)
+    if (disorder > (uint64_t)input->options.max_delay)
         return false;
     sequencer->previous = arrivals->at[arrivals->count - 1].time;
-    raise_watermark(sequencer, greatest, (int64_t)disorder);
+    raise_watermark(sequencer, only, greatest, (int64_t)disorder);
     return true;
 }
 
-static void take_each(struct sequencer *sequencer, struct parsed *parsed, struct items *spare,
-                      struct error *error)
+static void begin_batch(struct sequencer *sequencer, struct batch *batch)
 {
-    struct items *arrivals = &parsed->arrivals;
-    bool has_changed = false;
-
-    for (size_t i = 0; i < arrivals->count; i++) {
-        struct item *item = &arrivals->at[i];
-        int64_t time = item->time;
-
-        if (!take_item(sequencer, item, error))
-            arrivals->count = i;
-        has_changed |= item->time != time;
-        arrivals->flags |= item->record->flags;
-    }
-    if (has_changed || failed(error))
-        batch_sort(&parsed->batch, arrivals, spare);
+    sequencer->batch = batch;
+    sequencer->has_changed = false;
+    sequencer->room->sequenced.count = sequencer->room->sequenced.flags = 0;
 }
 
-bool sequencer_take(struct sequencer *sequencer, struct parsed *parsed, struct items *spare,
-                    struct error *error)
+static void end_batch(struct sequencer *sequencer)
+{
+    if (sequencer->has_changed || failed(sequencer->error))
+        batch_sort(sequencer->batch, &sequencer->room->sequenced, &sequencer->room->spare);
+    sequencer->batch->flags = sequencer->room->sequenced.flags;
+}
+
+static void take_each(struct sequencer *sequencer, struct parsed *parsed)
+{
+    begin_batch(sequencer, &parsed->batch);
+    for (size_t i = 0; i < parsed->arrivals.count && !failed(sequencer->error); i++) {
+        struct record *record = parsed->arrivals.at[i].record;
+
+        if (record->flags & RECORD_BAD)
+            emit_bad(sequencer, record);
+        else if (!input_has_time(sequencer->input))
+            emit(sequencer, record->time, record);
+        else if (check_spelling(sequencer, record))
+            take_timed(sequencer, record);
+    }
+    end_batch(sequencer);
+}
+
+void sequencer_take(struct sequencer *sequencer, struct parsed *parsed)
 {
     if (!take_uneventful(sequencer, parsed))
-        take_each(sequencer, parsed, spare, error);
+        take_each(sequencer, parsed);
     sequencer->counts->of[COUNT_READ] += parsed->arrivals.count + parsed->filtered;
     sequencer->counts->of[COUNT_FILTERED] += parsed->filtered;
     if (failed(&parsed->fault))
-        fail(error, PLACE ": %s", sequencer->origin->name, parsed->fault_line,
+        fail(sequencer->error, PLACE ": %s", sequencer->origin->name, parsed->fault_line,
              parsed->fault.message);
-    return !failed(error);
+}
+
+void sequencer_finish(struct sequencer *sequencer, struct batch *batch)
+{
+    begin_batch(sequencer, batch);
+    for (size_t i = 0; i < sequencer->partitions.count; i++)
+        judge_suspect(sequencer, sequencer->partitions.at[i], TIME_MAX);
+    end_batch(sequencer);
 }

@@ -51,7 +51,8 @@ static struct value find_in_text(struct scope *scope, const struct reference *re
     if (view->record != record || scope->viewed[input] != record->place)
         view_open(view, &catalog_origin(scope_catalog(scope), record)->dialect, record);
     scope->viewed[input] = record->place;
-    return view_find(view, text_of(reference->name));
+    return input_apply_nulls(&scope->type.intakes[input].input,
+                             view_find(view, text_of(reference->name)));
 }
 
 struct value scope_field(struct scope *scope, int index, const struct row *row, size_t *input)

@@ -1,0 +1,28 @@
+/* `merge`: the records of one input, which come in event-time order already, each as a row. */
+#include "join/mode.h"
+
+static void *open_pass(struct joiner *joiner)
+{
+    return joiner;
+}
+
+static void close_pass(void *state)
+{
+    (void)state;
+}
+
+static void take(void *state, const struct item *item, const struct item *end)
+{
+    for (; item < end; item++) {
+        joiner_prefetch_buckets(state, item, end);
+        joiner_count(state, item->record, COUNT_MATCHED);
+        joiner_write_alone(state, item->record);
+    }
+}
+
+static void advance(void *state, int64_t now)
+{
+    (void)state, (void)now;
+}
+
+const struct mode merge_mode = {open_pass, close_pass, take, advance};
