@@ -1,6 +1,7 @@
-check_PROGRAMS = tests/unit/csv_test tests/unit/json_test tests/unit/time_test
+check_PROGRAMS = tests/unit/csv_test tests/unit/expr_test tests/unit/json_test tests/unit/time_test
 unit_support = tests/unit/support.c tests/unit/support.h
 tests_unit_csv_test_SOURCES = tests/unit/csv_test.c $(unit_support)
+tests_unit_expr_test_SOURCES = tests/unit/expr_test.c $(unit_support)
 tests_unit_json_test_SOURCES = tests/unit/json_test.c $(unit_support)
 tests_unit_time_test_SOURCES = tests/unit/time_test.c $(unit_support)
 LDADD = libtjoin.a -lcmocka -ljansson
