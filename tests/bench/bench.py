@@ -7,6 +7,7 @@ standard output, which is /dev/null or a file. A missed target is marked, and is
 import argparse
 import contextlib
 import fnmatch
+import functools
 import os
 import shlex
 import shutil
@@ -14,10 +15,20 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cases import CASES, MEMORY_GROWTH_TARGET, PLAIN, START_UP_TARGET, Case
+from cases import (
+    CASES,
+    MEMORY_GROWTH_TARGET,
+    ONE_KEY_INPUTS,
+    ONE_KEY_JOINS,
+    ONE_KEY_OPTIONS,
+    ONE_KEY_TARGET,
+    PLAIN,
+    START_UP_TARGET,
+    Case,
+)
 from data import Data
 from measure import NOWHERE, Cost, best, run
 from peers import DUCKDB, PEERS, STDIN, Peer
@@ -50,8 +61,11 @@ class Bench:
     runs: int
     check: bool
 
-    def tjoin_command(self, case: Case, left: str, right: str) -> list[str]:
-        return [self.tjoin, *shlex.split(f"{case.join.tjoin} {case.options}"), "-q", left, right]
+    def tjoin_command(self, case: Case, paths: list[str]) -> list[str]:
+        command = [self.tjoin, *shlex.split(f"{case.join.tjoin} {case.options}"), "-q", *paths[:2]]
+        if case.join.then:
+            command += ["then", *shlex.split(f"{case.join.then} {case.options}"), paths[2]]
+        return command
 
 
 def note(text: str) -> None:
@@ -59,11 +73,12 @@ def note(text: str) -> None:
 
 
 def commands_for(bench: Bench, case: Case) -> dict[str, list[str]]:
-    data = bench.data
-    left = data.input(case.left, STDIN if case.piped else str(data.file(case.left)))
-    right = data.input(case.right, str(data.file(case.right)))
-    commands = {TJOIN: bench.tjoin_command(case, "-" if case.piped else left.path, right.path)}
-    return commands | {peer.name: peer.command(case.join, left, right) for peer in bench.peers}
+    paths = [str(bench.data.file(name)) for name in case.inputs]
+    if case.piped:
+        paths[0] = STDIN
+    inputs = list(map(bench.data.input, case.inputs, paths))
+    commands = {TJOIN: bench.tjoin_command(case, ["-" if p == STDIN else p for p in paths])}
+    return commands | {peer.name: peer.command(case.join, inputs) for peer in bench.peers}
 
 
 def check_rows(
@@ -105,7 +120,7 @@ def time_case(bench: Bench, case: Case) -> list[list[str]]:
     """The case's two lines of the table."""
     note(case.name)
     commands = commands_for(bench, case)
-    piped_input = bench.data.file(case.left) if case.piped else None
+    piped_input = bench.data.file(case.inputs[0]) if case.piped else None
     file = bench.scratch / "rows"
     if bench.check:
         check_rows(case, commands, file, piped_input)
@@ -131,9 +146,9 @@ def peak_through_fifos(bench: Bench, length: int) -> float:
     with contextlib.ExitStack() as stack:
         fifos = [
             stack.enter_context(data.fifo(name, length * data.rows(name), bench.scratch))
-            for name in (PLAIN.left, PLAIN.right)
+            for name in PLAIN.inputs
         ]
-        return run(bench.tjoin_command(PLAIN, *fifos), NOWHERE).megabytes
+        return run(bench.tjoin_command(PLAIN, fifos), NOWHERE).megabytes
 
 
 def memory_growth(bench: Bench) -> str:
@@ -153,8 +168,8 @@ def ten_sorted_rows(bench: Bench, name: str, key: str) -> tuple[str, str]:
 
 
 def start_up(bench: Bench) -> str:
-    left, left_key = ten_sorted_rows(bench, PLAIN.left, "order_id")
-    right, right_key = ten_sorted_rows(bench, PLAIN.right, "order_id")
+    left, left_key = ten_sorted_rows(bench, PLAIN.inputs[0], "order_id")
+    right, right_key = ten_sorted_rows(bench, PLAIN.inputs[1], "order_id")
     join = shutil.which("join") or "join"  # so that no search of PATH is timed
     commands = [
         # In order of key, the rows are in no order of time.
@@ -167,8 +182,31 @@ def start_up(bench: Bench) -> str:
     return f"{ours:.2f} ms on ten rows, join(1) {theirs:.2f} ms: {verdict}"
 
 
+def time_one_key(join: str, bench: Bench, share: float) -> tuple[int, float]:
+    """The records on each side, and the least time that joining them takes."""
+    data = replace(bench.data, scale=bench.data.scale * share)
+    records = data.rows(ONE_KEY_INPUTS[0])
+    paths = [str(data.file(name)) for name in ONE_KEY_INPUTS]
+    command = [bench.tjoin, *shlex.split(f"{join} {ONE_KEY_OPTIONS}"), "-q", *paths]
+    output = bench.scratch / "rows"
+    run(command, output)
+    if (rows := digest(output).rows) != records:
+        sys.exit(f"bench: {join}: {rows:,} rows, not {records:,}")
+    return records, best([run(command, NOWHERE) for _ in range(bench.runs)]).seconds
+
+
+def one_key(join: str, bench: Bench) -> str:
+    (few, short), (many, long) = (time_one_key(join, bench, share) for share in (0.25, 1))
+    verdict = at_most((long / many) / (short / few), ONE_KEY_TARGET)
+    return f"{short:.3f} s for {few:,} a side, {long:.3f} s for {many:,}; per record {verdict}"
+
+
 # The cases that have no peer among PEERS; each gives a line under the table.
-SOLO_CASES = {"memory": memory_growth, "start-up": start_up}
+SOLO_CASES = {
+    "memory": memory_growth,
+    "start-up": start_up,
+    **{name: functools.partial(one_key, join) for name, join in ONE_KEY_JOINS.items()},
+}
 
 
 def print_table(lines: list[list[str]]) -> None:
@@ -188,7 +226,7 @@ def parse_options() -> argparse.Namespace:
         "--dir",
         type=Path,
         default=os.environ.get("BENCH_DIR") or "bench-data",
-        help="keeps the data, 2.5 GB; empty it when the generator changes"
+        help="keeps the data, 3 GB; empty it when the generator changes"
         " (default: $BENCH_DIR, else bench-data)",
     )
     add("--scale", type=float, default=1, help="multiplies the number of rows (default: 1)")

@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # The generator's ROWS at scale 1. Tables that belong together have the same.
-FULL_ROWS = {"orders": 4_000_000, "payments": 4_000_000}
+FULL_ROWS = {
+    **dict.fromkeys(["orders", "payments", "rates"], 4_000_000),
+    **dict.fromkeys(["trades", "quotes", "desks", "accounts"], 2_000_000),
+    **dict.fromkeys(["debits", "credits"], 1_000_000),
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class Data:
         return partial.rename(path)
 
     def input(self, name: str, path: str) -> Input:
-        (header,) = self.lines(f"{table_of(name)}.csv", 0)
+        header = self.lines(f"{table_of(name)}.csv", 0)[0]
         return Input(path, is_json(name), header.split(","))
 
     @contextlib.contextmanager

@@ -130,13 +130,18 @@ static void put_iso_time(char *end, int64_t milliseconds)
     stpcpy(put_digits(end, ".", milliseconds, 10, 3), "Z");
 }
 
-static void put_amount(char *end, int64_t cents)
+static char *put_number(char *end, int64_t number)
 {
     int width = 1;
 
-    for (int64_t rest = cents / 1000; rest; rest /= 10)
+    for (int64_t rest = number / 10; rest; rest /= 10)
         width++;
-    put_digits(put_digits(end, "", cents / 100, 10, width), ".", cents, 10, 2);
+    return put_digits(end, "", number, 10, width);
+}
+
+static void put_amount(char *end, int64_t cents)
+{
+    put_digits(put_number(end, cents / 100), ".", cents, 10, 2);
 }
 
 /* Orders: ROWS of them, 250 a second. Nine in ten are paid, after 3 minutes on average. Both
@@ -145,6 +150,7 @@ static void put_amount(char *end, int64_t cents)
 enum { ORDER_GAP = 4, DISORDER = 5000, MEAN_PAYMENT_DELAY = 180000 };
 
 static const int64_t first_arrival = 1798840800000; /* two hours before a midnight */
+static const char *const currencies[] = {"USD", "EUR", "GBP", "JPY", "CNY"};
 
 struct order {
     uint64_t id;
@@ -172,7 +178,6 @@ static void put_order_id(char *end, const struct order *order)
 
 static void write_orders(const struct writer *writer, int64_t count, uint64_t seed)
 {
-    static const char *const currencies[] = {"USD", "EUR", "GBP", "JPY", "CNY"};
     uint64_t random = ~seed;
     struct row row = {0};
 
@@ -265,6 +270,127 @@ static void write_payments(const struct writer *writer, int64_t orders, uint64_t
     free(payments.heap);
 }
 
+/* The rates of the orders' currencies, in order. Each changes once a second. */
+static void write_rates(const struct writer *writer, int64_t orders, uint64_t seed)
+{
+    int64_t end = first_arrival + orders * ORDER_GAP;
+    struct row row = {0};
+
+    for (int64_t time = first_arrival - DISORDER; time < end; time += 1000) {
+        for (size_t i = 0; i < COUNT_OF(currencies); i++) {
+            stpcpy(row.fields[0], currencies[i]);
+            put_iso_time(row.fields[1], time);
+            put_digits(row.fields[2], "1.", draw(&seed), 10, 4);
+            write_row(writer, &row);
+        }
+    }
+}
+
+/* Quotes: ROWS trades and three times as many quotes, both in order, in epoch milliseconds. No two
+ * quotes have the same time, as the peers may break a tie either way. */
+
+enum { SYMBOLS = 3000, QUOTE_GAP = 2, QUOTES_PER_TRADE = 3, LARGEST_TRADE = 1000 };
+enum { DESKS = 10, ACCOUNTS = 1000 };
+
+/* The busiest symbol has 7% of the records, and the busiest tenth have 46%. */
+static void put_symbol(char *end, uint64_t *random)
+{
+    double share = (double)(draw(random) >> 11) * 0x1p-53;
+
+    put_digits(end, "S", (uint64_t)(SYMBOLS * share * share * share), 10, 4);
+}
+
+static void put_time_in_slot(char *end, uint64_t *random, int64_t slot, int width)
+{
+    put_number(end, first_arrival + slot * width + draw_below(random, width));
+}
+
+static void write_trades(const struct writer *writer, int64_t count, uint64_t seed)
+{
+    struct row row = {0};
+
+    for (int64_t i = 0; i < count; i++) {
+        put_number(row.fields[0], i);
+        put_symbol(row.fields[1], &seed);
+        put_time_in_slot(row.fields[2], &seed, i, QUOTES_PER_TRADE * QUOTE_GAP);
+        put_amount(row.fields[3], 100 + draw_below(&seed, 50000));
+        put_number(row.fields[4], 1 + draw_below(&seed, LARGEST_TRADE));
+        put_digits(row.fields[5], "n", draw_below(&seed, DESKS), 10, 3);
+        put_digits(row.fields[6], "n", draw_below(&seed, ACCOUNTS), 10, 3);
+        write_row(writer, &row);
+    }
+}
+
+static void write_quotes(const struct writer *writer, int64_t trades, uint64_t seed)
+{
+    uint64_t random = ~seed;
+    struct row row = {0};
+
+    for (int64_t i = 0; i < trades * QUOTES_PER_TRADE; i++) {
+        int64_t bid = 100 + draw_below(&random, 50000);
+
+        put_symbol(row.fields[0], &random);
+        put_time_in_slot(row.fields[1], &random, i, QUOTE_GAP);
+        put_amount(row.fields[2], bid);
+        put_amount(row.fields[3], bid + 1 + draw_below(&random, 20));
+        put_number(row.fields[4], 1 + draw_below(&random, LARGEST_TRADE));
+        put_number(row.fields[5], 1 + draw_below(&random, LARGEST_TRADE));
+        write_row(writer, &row);
+    }
+}
+
+/* A limit on the size of a trade for each owner. About one trade in ten is over its limit. */
+static void write_limits(const struct writer *writer, int owners, uint64_t seed)
+{
+    struct row row = {0};
+
+    for (int i = 0; i < owners; i++) {
+        put_digits(row.fields[0], "n", i, 10, 3);
+        put_number(row.fields[1], LARGEST_TRADE * 9 / 10 - 10 + draw_below(&seed, 21));
+        write_row(writer, &row);
+    }
+}
+
+static void write_desks(const struct writer *writer, int64_t trades, uint64_t seed)
+{
+    (void)trades;
+    write_limits(writer, DESKS, seed);
+}
+
+static void write_accounts(const struct writer *writer, int64_t trades, uint64_t seed)
+{
+    (void)trades;
+    write_limits(writer, ACCOUNTS, seed);
+}
+
+/* One key: ROWS debits, and after them a credit for each in the opposite order. So all the debits
+ * wait at once, and the one with a credit's amount is the last that a search by age would find. */
+
+static void write_entry(const struct writer *writer, int64_t time, int64_t cents)
+{
+    struct row row = {{"cash"}};
+
+    put_number(row.fields[1], first_arrival + time);
+    put_amount(row.fields[2], cents);
+    write_row(writer, &row);
+}
+
+static void write_debits(const struct writer *writer, int64_t count, uint64_t seed)
+{
+    int64_t least = draw_below(&seed, 10000);
+
+    for (int64_t i = 0; i < count; i++)
+        write_entry(writer, i, least + i);
+}
+
+static void write_credits(const struct writer *writer, int64_t count, uint64_t seed)
+{
+    int64_t least = draw_below(&seed, 10000);
+
+    for (int64_t i = 0; i < count; i++)
+        write_entry(writer, count + i, least + count - 1 - i);
+}
+
 /* Tables */
 
 struct table {
@@ -289,6 +415,28 @@ static const struct table tables[] = {
       {"ts", false},
       {"amount", true},
       {"method", false}}},
+    {"rates", write_rates, {{"currency", false}, {"ts", false}, {"rate", true}}},
+    {"trades",
+     write_trades,
+     {{"trade_id", true},
+      {"symbol", false},
+      {"ts", true},
+      {"price", true},
+      {"size", true},
+      {"desk", false},
+      {"account", false}}},
+    {"quotes",
+     write_quotes,
+     {{"symbol", false},
+      {"ts", true},
+      {"bid", true},
+      {"ask", true},
+      {"bid_size", true},
+      {"ask_size", true}}},
+    {"desks", write_desks, {{"desk", false}, {"max_size", true}}},
+    {"accounts", write_accounts, {{"account", false}, {"max_size", true}}},
+    {"debits", write_debits, {{"account", false}, {"ts", true}, {"amount", true}}},
+    {"credits", write_credits, {{"account", false}, {"ts", true}, {"amount", true}}},
 };
 
 static const struct table *find_table(const char *name)

@@ -14,6 +14,7 @@ from data import Input
 
 PYTHON = os.environ.get("PYTHON") or "python3"
 STDIN = "/dev/stdin"
+INPUT_NAMES = ["l", "r", "r2"]
 
 
 def duckdb_scan(side: Input) -> str:
@@ -24,12 +25,13 @@ def duckdb_scan(side: Input) -> str:
     return f"read_csv('{path}', header=true, auto_detect=false, columns={columns})"
 
 
-def duckdb_command(join: Join, left: Input, right: Input) -> list[str]:
+def duckdb_command(join: Join, inputs: list[Input]) -> list[str]:
+    tables = (f"{name} AS (FROM {duckdb_scan(side)})" for name, side in zip(INPUT_NAMES, inputs))
     script = f"""
         SET preserve_insertion_order = false;
-        COPY (
-            WITH l AS (FROM {duckdb_scan(left)}), r AS (FROM {duckdb_scan(right)}) {join.duckdb}
-        ) TO '/dev/stdout' (FORMAT csv, HEADER, USE_TMP_FILE false)
+        SET asof_loop_join_threshold = 0;  -- with the columns given, it takes every file for tiny
+        COPY (WITH {", ".join(tables)} {join.duckdb})
+        TO '/dev/stdout' (FORMAT csv, HEADER, USE_TMP_FILE false)
     """
     return ["duckdb", "-init", os.devnull, "-batch", "-bail", "-c", script]
 
@@ -41,15 +43,17 @@ def polars_scan(side: Input) -> str:
     return f"pl.{scan}({source}, schema=dict.fromkeys({side.columns}, pl.String))"
 
 
-def polars_command(join: Join, left: Input, right: Input) -> list[str]:
+def polars_command(join: Join, inputs: list[Input]) -> list[str]:
+    frames = (f"{name} = {polars_scan(side)}" for name, side in zip(INPUT_NAMES, inputs))
     script = f"""
 import sys
 import polars as pl
 def iso_ms(name):
     time = pl.col(name).str.to_datetime("%Y-%m-%dT%H:%M:%S%.3fZ", time_unit="ms", cache=False)
     return time.to_physical()
-l = {polars_scan(left)}
-r = {polars_scan(right)}
+def iso_text(ms):
+    return ms.cast(pl.Datetime("ms")).dt.to_string("%Y-%m-%dT%H:%M:%S%.3fZ")
+{"; ".join(frames)}
 ({join.polars}).sink_csv(sys.stdout.buffer, maintain_order=False, engine="streaming")
 """
     return [PYTHON, "-c", script]
@@ -58,7 +62,7 @@ r = {polars_scan(right)}
 @dataclass(frozen=True)
 class Peer:
     name: str
-    command: Callable[[Join, Input, Input], list[str]]
+    command: Callable[[Join, list[Input]], list[str]]
     version_command: list[str]
 
     def version(self) -> str | None:
