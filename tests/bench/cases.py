@@ -66,7 +66,8 @@ PAID_IN_WINDOW = Join(
     polars="""
         l.with_columns(w=iso_ms("ts") // 900000)
         .join(r.with_columns(w=iso_ms("ts") // 900000), on=["order_id", "w"], coalesce=False)
-        .with_columns(start=iso_text(pl.col("w") * 900000), end=iso_text((pl.col("w") + 1) * 900000))
+        .with_columns(start=iso_text(pl.col("w") * 900000))
+        .with_columns(end=iso_text((pl.col("w") + 1) * 900000))
         .drop("w", "w_right")
     """,
 )
