@@ -87,7 +87,7 @@ static void assign_operands(struct asker asker, struct stage_plan *stage)
 
     if (asker.stage && !(words->mode->bit & IN_JOINS))
         fail(asker.error, "%s can't follow 'then'", words->mode->name);
-    if (words->mode->bit == IN_MERGE && count) {
+    if ((words->mode->bit == IN_MERGE && count) || (words->mode->bit == IN_INSPECT && count == 1)) {
         stage->sides[LEFT].input.paths = words->operands;
         stage->sides[LEFT].input.path_count = count;
         return;
@@ -111,6 +111,8 @@ static void read_stage(struct asker asker, struct stage_plan *stage)
     for (asker.side = LEFT; asker.side <= RIGHT; asker.side++)
         read_side(asker, &stage->sides[asker.side]);
     asker.side = BOTH_SIDES;
+    if (asker.stage && stage[-1].join.mode == &inspect_mode)
+        fail(asker.error, "inspect has no rows for 'then'");
     if (asker.stage)
         adopt_rows(asker, stage);
     read_join(asker, stage);
@@ -148,6 +150,28 @@ static void read_run(struct asker asker, struct plan *plan)
     plan->read_limit = read_limit();
 }
 
+/* Of the options of `inspect`, those that say how to read the inputs. */
+static void echo_inputs(struct command *command, const struct words *words)
+{
+    for (const struct given *given = words->given; given < words->given + words->given_count;
+         given++) {
+        if (given->id >= FIRST_JOIN_OPTION || given->id == OPTION_MAX_DELAY ||
+            (given->id == OPTION_KEY && words->stages->operand_count == 1))
+            continue;
+        buffer_printf(&command->echoed_options, " %s", option_name(given->id, given->side).string);
+        if (option_table[given->id].argument) {
+            buffer_add_char(&command->echoed_options, ' ');
+            buffer_add_shell_word(&command->echoed_options, text_of(given->value));
+        }
+    }
+    for (size_t i = 0; i < words->stages->operand_count; i++) {
+        buffer_add_char(&command->echoed_operands, ' ');
+        buffer_add_shell_word(&command->echoed_operands, text_of(words->stages->operands[i]));
+    }
+    command->plan.echo = (struct echo){buffer_string(&command->echoed_options),
+                                       buffer_string(&command->echoed_operands)};
+}
+
 bool command_read(struct command *command, const struct words *words, struct error *error)
 {
     struct asker asker = {words, 0, BOTH_SIDES, error};
@@ -163,6 +187,10 @@ bool command_read(struct command *command, const struct words *words, struct err
         command->verbosity = VERBOSITY_VERBOSE;
     if (get_string(asker, OPTION_QUIET))
         command->verbosity = VERBOSITY_QUIET;
+    if (words->stages->mode->bit == IN_INSPECT) {
+        command->verbosity = VERBOSITY_SILENT; /* its report says it all */
+        echo_inputs(command, words);
+    }
     for (; asker.stage < words->stage_count && !failed(error); asker.stage++)
         read_stage(asker, &command->plan.stages[asker.stage]);
     check_input_names(&command->plan, error);
@@ -171,6 +199,8 @@ bool command_read(struct command *command, const struct words *words, struct err
 
 void command_free(struct command *command)
 {
+    buffer_free(&command->echoed_options);
+    buffer_free(&command->echoed_operands);
     for (size_t i = 0; i < 2 * command->plan.stage_count; i++) {
         names_free(&command->plan.stages[i / 2].sides[i % 2].input.sets);
         names_free(&command->plan.stages[i / 2].sides[i % 2].input.nulls);

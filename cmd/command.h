@@ -4,12 +4,14 @@
 
 #include "values.h"
 
-enum verbosity { VERBOSITY_QUIET, VERBOSITY_AUTO, VERBOSITY_VERBOSE };
+enum verbosity { VERBOSITY_SILENT, VERBOSITY_QUIET, VERBOSITY_AUTO, VERBOSITY_VERBOSE };
 
 struct command {
     struct plan plan;
     unsigned fail_on; /* a bit for each enum count */
     enum verbosity verbosity;
+    struct buffer echoed_options;
+    struct buffer echoed_operands;
 };
 
 bool command_read(struct command *command, const struct words *words, struct error *error);

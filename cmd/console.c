@@ -34,15 +34,14 @@ static void show(struct console *console, struct buffer *text)
     buffer_free(text);
 }
 
-static void add_escaped(struct buffer *out, struct text text)
+/* A message goes on to another line only by indenting it. */
+static void add_message(struct buffer *out, const char *message)
 {
-    while (text.size) {
-        if (*text.data == '\n' && text_starts_with(text, TEXT("\n  "))) { /* a message's own line */
-            buffer_add_char(out, '\n');
-            text = text_after(text, 1);
-        }
-        out->size += text_escape_first(&text, buffer_reserve(out, ESCAPE_SIZE));
+    for (const char *end; (end = strstr(message, "\n  ")); message = end + 1) {
+        buffer_add_escaped(out, text_between(message, end));
+        buffer_add_char(out, '\n');
     }
+    buffer_add_escaped(out, text_of(message));
 }
 
 void console_say(struct console *console, const char *prefix, const char *message)
@@ -50,7 +49,7 @@ void console_say(struct console *console, const char *prefix, const char *messag
     struct buffer line = {0};
 
     buffer_printf(&line, "tjoin: %s", prefix);
-    add_escaped(&line, text_of(message));
+    add_message(&line, message);
     buffer_add_char(&line, '\n');
     show(console, &line);
 }
@@ -132,7 +131,7 @@ void console_close(struct console *console, const struct report *report)
         console_show_counts(console, report);
         return;
     }
-    if (late || bad) {
+    if ((late || bad) && console->verbosity != VERBOSITY_SILENT) {
         buffer_printf(&line, "tjoin: set aside");
         if (late)
             buffer_printf(&line, " %" PRIu64 " late%s", late, bad ? " and" : "");

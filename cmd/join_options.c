@@ -133,16 +133,20 @@ void read_join(struct asker asker, struct stage_plan *stage)
     join->kind = get_choice(asker, OPTION_JOIN, JOIN_INNER);
     join->on = get_string(asker, OPTION_ON);
     join->compare = get_string(asker, OPTION_COMPARE);
+    join->trace = get_string(asker, OPTION_TRACE);
     join->upper = get_duration(asker, OPTION_TTL, TIME_MAX);
     join->lower = -join->upper;
     join->is_right_first = !stage->sides[RIGHT].input.time;
     if (stage->has_right)
-        check_keys(asker, stage, mode->bit == IN_BROADCAST);
+        check_keys(asker, stage, mode->bit & (IN_BROADCAST | IN_INSPECT));
     check_times(asker, stage, mode->bit);
     if (mode->bit & (IN_TEMPORAL | IN_BROADCAST) &&
         (join->kind == JOIN_RIGHT || join->kind == JOIN_FULL))
         fail(asker.error, "--join right and --join full do not apply to %s", mode->name);
-    if (mode->bit & (IN_INTERVAL | IN_RECONCILE))
+    if (join->trace && !stage->sides[LEFT].input.key)
+        fail(asker.error, "--trace needs --key");
+    if (mode->bit & (IN_INTERVAL | IN_RECONCILE) || get_string(asker, OPTION_BETWEEN) ||
+        get_string(asker, OPTION_WITHIN))
         read_bounds(asker, join);
     else if (mode->bit == IN_WINDOW)
         read_window(asker, join);

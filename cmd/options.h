@@ -14,7 +14,9 @@ enum {
     IN_REGULAR = 1 << 5,
     IN_JOINS = (1 << 6) - 1,
     IN_MERGE = 1 << 6,
-    IN_ALL = IN_JOINS | IN_MERGE,
+    IN_INSPECT = 1 << 7,
+    IN_WRITERS = IN_JOINS | IN_MERGE, /* of rows */
+    IN_ALL = IN_WRITERS | IN_INSPECT,
 };
 
 struct mode_entry {
@@ -37,6 +39,7 @@ enum option_id {
     OPTION_PARTITION,
     OPTION_PARTITIONS,
     OPTION_FORMAT,
+    OPTION_DEBEZIUM,
     OPTION_SKIP_LINES,
     OPTION_DELIMITER,
     OPTION_COLUMNS,
@@ -68,6 +71,7 @@ enum option_id {
     OPTION_RULE_ID,
     OPTION_RULE_CONDITION,
     OPTION_TTL,
+    OPTION_TRACE,
 
     FIRST_SIDE_OUTPUT_OPTION,
     OPTION_LEFT_UNMATCHED = FIRST_SIDE_OUTPUT_OPTION,

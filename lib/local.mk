@@ -40,6 +40,8 @@ libtjoin_a_SOURCES = \
 	lib/expr/parser.h \
 	lib/expr/tree.c \
 	lib/expr/tree.h \
+	lib/format/avro.c \
+	lib/format/avro.h \
 	lib/format/csv.c \
 	lib/format/csv.h \
 	lib/format/csv_header.c \
@@ -52,10 +54,14 @@ libtjoin_a_SOURCES = \
 	lib/format/json_path.h \
 	lib/format/json_records.c \
 	lib/format/json_text.c \
+	lib/format/kafka.h \
+	lib/format/kafka_console.c \
+	lib/format/kafka_json.c \
 	lib/format/layout.c \
 	lib/format/layout.h \
 	lib/format/lines.c \
 	lib/format/lines.h \
+	lib/format/message.c \
 	lib/format/scanner.c \
 	lib/format/scanner.h \
 	lib/format/view.c \
@@ -74,6 +80,8 @@ libtjoin_a_SOURCES = \
 	lib/io/recode.c \
 	lib/io/source.h \
 	lib/join/broadcast.c \
+	lib/join/findings.h \
+	lib/join/inspect.c \
 	lib/join/interval.c \
 	lib/join/joiner.c \
 	lib/join/joiner.h \
@@ -87,7 +95,11 @@ libtjoin_a_SOURCES = \
 	lib/join/temporal.c \
 	lib/join/timeout.h \
 	lib/join/window.c \
+	lib/output/advice.c \
+	lib/output/advice.h \
 	lib/output/csv_rows.c \
+	lib/output/inspection_json.c \
+	lib/output/inspection_text.c \
 	lib/output/json_rows.c \
 	lib/output/outputs.c \
 	lib/output/outputs.h \
@@ -152,9 +164,24 @@ libtjoin_a_SOURCES = \
 	lib/value/instant.h \
 	lib/value/numeral.c \
 	lib/value/numeral.h \
+	lib/value/spread.c \
+	lib/value/spread.h \
+	lib/value/time_advice.c \
+	lib/value/time_advice.h \
+	lib/value/time_compile.c \
 	lib/value/time_epoch.c \
 	lib/value/time_iso.c \
+	lib/value/time_parts.h \
+	lib/value/time_pattern.c \
+	lib/value/time_pattern.h \
 	lib/value/time_reader.h \
+	lib/value/time_spell.c \
 	lib/value/timestamp.c \
 	lib/value/timestamp.h \
-	lib/value/value.h
+	lib/value/value.h \
+	lib/value/zone.c \
+	lib/value/zone.h \
+	lib/value/zone_names.c \
+	lib/value/zone_names.h \
+	lib/value/zone_rule.c \
+	lib/value/zone_rule.h

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,4 +37,37 @@ void buffer_drop_front(struct buffer *buffer, size_t size)
     buffer->size -= size;
     if (size && buffer->size)
         memmove(buffer->data, buffer->data + size, buffer->size);
+}
+
+void buffer_add_escaped(struct buffer *buffer, struct text text)
+{
+    while (text.size) {
+        char *room = buffer_reserve(buffer, ESCAPE_SIZE);
+
+        buffer->size += text_escape_first(&text, room);
+    }
+}
+
+void buffer_add_shell_word(struct buffer *buffer, struct text word)
+{
+    bool is_plain = word.size > 0;
+
+    for (size_t i = 0; i < word.size; i++)
+        is_plain &= isalnum((unsigned char)word.data[i]) ||
+                    (word.data[i] && strchr("+,-./:=@_%", word.data[i]));
+    if (is_plain) {
+        buffer_add_text(buffer, word);
+        return;
+    }
+    buffer_add_char(buffer, '\'');
+    while (word.size) {
+        char shown[ESCAPE_SIZE], first = *word.data;
+        int size = (int)text_escape_first(&word, shown);
+
+        if (first == '\'')
+            buffer_add_text(buffer, TEXT("'\\''"));
+        else
+            buffer_printf(buffer, *shown == first ? "%.*s" : "'$'%.*s''", size, shown);
+    }
+    buffer_add_char(buffer, '\'');
 }

@@ -17,6 +17,12 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void buffer_drop_front(struct buffer *buffer, size_t size);
 
+/* Adds a user's text as a terminal may be shown it. */
+void buffer_add_escaped(struct buffer *buffer, struct text text);
+
+/* Adds it so that a shell takes it as one word, and a terminal as text. */
+void buffer_add_shell_word(struct buffer *buffer, struct text word);
+
 /* Returns room for `extra` bytes at the end. The caller adds what it used to `size`. */
 static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 {

@@ -168,4 +168,5 @@ static void advance(void *state, int64_t now)
         joiner_release(self->joiner, self->rules->oldest);
 }
 
-const struct mode broadcast_mode = {open_broadcast, close_broadcast, take, advance};
+const struct mode broadcast_mode = {
+    .open = open_broadcast, .close = close_broadcast, .take = take, .advance = advance};

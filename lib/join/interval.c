@@ -92,4 +92,5 @@ static void take(void *state, const struct item *item, const struct item *end)
     }
 }
 
-const struct mode interval_mode = {open_interval, free, take, expire};
+const struct mode interval_mode = {
+    .open = open_interval, .close = free, .take = take, .advance = expire};

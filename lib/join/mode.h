@@ -14,12 +14,15 @@ struct mode {
     /* The records are the mode's to mark, until it returns. */
     void (*take)(void *state, const struct item *items, const struct item *end);
 
-    /* All records before `now` have been taken. TIME_MAX is the end. */
+    /* Optional: all records before `now` have been taken. TIME_MAX is the end. */
     void (*advance)(void *state, int64_t now);
+
+    /* Optional: sees late and bad records, which then need no output. */
+    void (*observe)(void *state, const struct record *event);
 };
 
 extern const struct mode interval_mode, reconcile_mode, window_mode, session_mode, temporal_mode,
-    broadcast_mode, merge_mode;
+    broadcast_mode, merge_mode, inspect_mode;
 
 /* Whether a deadline has passed. At the end, all have. */
 static inline bool is_past(int64_t deadline, int64_t now)

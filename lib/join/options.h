@@ -28,7 +28,8 @@ struct join_options {
     enum join_kind kind;
     const char *on;
     const char *compare;
-    int64_t lower; /* the least and the greatest of right's time less left's */
+    const char *trace; /* the key that `inspect` follows */
+    int64_t lower;     /* the least and the greatest of right's time less left's */
     int64_t upper;
     bool is_right_first; /* all of RIGHT comes before any of LEFT */
     struct window_options window;

@@ -20,9 +20,4 @@ static void take(void *state, const struct item *item, const struct item *end)
     }
 }
 
-static void advance(void *state, int64_t now)
-{
-    (void)state, (void)now;
-}
-
-const struct mode merge_mode = {open_pass, close_pass, take, advance};
+const struct mode merge_mode = {.open = open_pass, .close = close_pass, .take = take};

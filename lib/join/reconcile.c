@@ -181,4 +181,5 @@ static void take(void *state, const struct item *item, const struct item *end)
     }
 }
 
-const struct mode reconcile_mode = {open_reconcile, close_reconcile, take, expire};
+const struct mode reconcile_mode = {
+    .open = open_reconcile, .close = close_reconcile, .take = take, .advance = expire};

@@ -95,4 +95,5 @@ static void take(void *state, const struct item *item, const struct item *end)
     }
 }
 
-const struct mode session_mode = {open_sessions, close_sessions, take, advance};
+const struct mode session_mode = {
+    .open = open_sessions, .close = close_sessions, .take = take, .advance = advance};

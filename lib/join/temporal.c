@@ -195,4 +195,5 @@ static void take(void *state, const struct item *item, const struct item *end)
     }
 }
 
-const struct mode temporal_mode = {open_temporal, close_temporal, take, advance};
+const struct mode temporal_mode = {
+    .open = open_temporal, .close = close_temporal, .take = take, .advance = advance};

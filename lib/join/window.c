@@ -121,4 +121,5 @@ static void take(void *state, const struct item *item, const struct item *end)
     }
 }
 
-const struct mode window_mode = {open_windows, close_windows, take, advance};
+const struct mode window_mode = {
+    .open = open_windows, .close = close_windows, .take = take, .advance = advance};

@@ -1,5 +1,7 @@
 #include "output/report.h"
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "format/json.h"
 #include "value/timestamp.h"
@@ -13,9 +15,10 @@ uint64_t report_total(const struct report *report, enum count kind)
     return total;
 }
 
-static void add_seconds(struct buffer *out, int64_t duration)
+void json_add_seconds(struct buffer *out, int64_t duration)
 {
-    buffer_printf(out, "%" PRId64 ".%09" PRId64, duration / SECOND, duration % SECOND);
+    buffer_printf(out, "%s%lld.%09lld", duration < 0 ? "-" : "", llabs(duration) / SECOND,
+                  llabs(duration) % SECOND);
     while (out->data[out->size - 1] == '0' && out->data[out->size - 2] != '.')
         out->size--;
 }
@@ -33,7 +36,7 @@ static void add_side(struct buffer *out, const char *name, const struct counts *
     else
         buffer_printf(out, "      \"watermark\": \"%s\",\n", time_spell(counts->watermark).string);
     buffer_printf(out, "      \"disorder_seconds\": ");
-    add_seconds(out, counts->disorder);
+    json_add_seconds(out, counts->disorder);
     buffer_printf(out, ",\n      \"peak_waiting\": %" PRIu64 "\n    }", counts->peak_open);
 }
 
@@ -45,8 +48,8 @@ void report_add_json(const struct report *report, struct buffer *out)
         buffer_printf(out, i + 1 < report->side_count ? ",\n" : "\n");
     }
     buffer_printf(out, "  },\n  \"timings\": {\"wall_seconds\": ");
-    add_seconds(out, report->elapsed);
+    json_add_seconds(out, report->elapsed);
     buffer_printf(out, ", \"cpu_seconds\": ");
-    add_seconds(out, clock_read(CLOCK_PROCESS_CPUTIME_ID));
+    json_add_seconds(out, clock_read(CLOCK_PROCESS_CPUTIME_ID));
     buffer_printf(out, "}\n}\n");
 }

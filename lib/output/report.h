@@ -20,4 +20,6 @@ uint64_t report_total(const struct report *report, enum count kind);
 /* As --stats writes it. */
 void report_add_json(const struct report *report, struct buffer *out);
 
+void json_add_seconds(struct buffer *out, int64_t duration);
+
 #endif

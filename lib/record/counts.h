@@ -21,6 +21,7 @@ struct counts {
     uint64_t of[COUNT_KINDS]; /* but for COUNT_PENDING */
     int64_t watermark;        /* the greatest of any file */
     int64_t disorder;         /* the most that a record was behind an earlier one */
+    struct spread *disorders; /* if not NULL, gets that of every record */
     uint64_t peak_open;       /* the most records that waited in the join for an outcome */
 };
 

@@ -21,6 +21,7 @@ struct run {
     struct shape output_shape;
     struct outputs outputs;
     struct outfile *stats;
+    struct outfile *inspection;
 };
 
 /* Compiles the plan and opens its inputs. */

@@ -3,6 +3,7 @@
 #define TJOIN_RUN_PLAN_H
 
 #include "join/mode.h"
+#include "output/advice.h"
 #include "output/writer.h"
 
 struct side_plan {
@@ -31,6 +32,7 @@ struct plan {
     const char *stats;
     const char *select;
     enum output_format output_format;
+    struct echo echo;
 
     size_t threads;
     size_t read_limit; /* the largest read, which only tests lower */

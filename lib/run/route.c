@@ -7,12 +7,12 @@
 
 bool route_has_late(const struct plan *plan, const struct stage_plan *stage, enum side side)
 {
-    return plan->output_dir || stage->late || stage->sides[side].late;
+    return plan->output_dir || stage->join.mode->observe || stage->late || stage->sides[side].late;
 }
 
 bool route_has_rejects(const struct plan *plan, const struct stage_plan *stage)
 {
-    return plan->output_dir || stage->rejects;
+    return plan->output_dir || stage->join.mode->observe || stage->rejects;
 }
 
 static bool make_directories(const char *path, struct error *error)
@@ -165,7 +165,10 @@ bool route_outputs(struct run *run)
 
     if (plan->output_dir && !make_directories(plan->output_dir, run->error))
         return false;
-    last_stage(run)->joiner.rows = add_main_output(run, output);
+    if (last_stage(run)->plan->join.mode == &inspect_mode)
+        run->inspection = outputs_add_file(&run->outputs, output);
+    else
+        last_stage(run)->joiner.rows = add_main_output(run, output);
     for (size_t i = 0; i < plan->stage_count; i++)
         route_stage(run, &run->stages[i]);
 

@@ -73,6 +73,16 @@ enum progress run_step(struct run *run)
     return progress;
 }
 
+static void write_inspection(struct run *run)
+{
+    const struct plan *plan = run->plan;
+    bool is_json = plan->output_format == OUTPUT_NDJSON ||
+                   (plan->output && output_format_of(plan->output) == OUTPUT_NDJSON);
+
+    (is_json ? inspection_add_json : inspection_add_text)(
+        outfile_buffer(run->inspection), inspection_conclude(run->stages->mode_state), plan->echo);
+}
+
 bool run_finish(struct run *run)
 {
     struct report report;
@@ -81,6 +91,8 @@ bool run_finish(struct run *run)
         outputs_flush(&run->outputs);
         return false;
     }
+    if (run->inspection && run->stages->mode_state)
+        write_inspection(run);
     run_report(run, &report);
     if (run->stats)
         report_add_json(&report, outfile_buffer(run->stats));

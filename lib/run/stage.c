@@ -1,5 +1,7 @@
 #include "run/stage.h"
 
+#include <stdlib.h>
+
 void stage_init(struct stage *stage, const struct stage_plan *plan, struct budget *budget,
                 struct error *error)
 {
@@ -12,6 +14,8 @@ void stage_init(struct stage *stage, const struct stage_plan *plan, struct budge
                               .clock = TIME_MIN,
                               .stopped_at = TIME_MAX};
     joiner->counts[LEFT].watermark = joiner->counts[RIGHT].watermark = TIME_MIN;
+    for (int side = LEFT; side <= RIGHT && plan->join.mode == &inspect_mode; side++)
+        joiner->counts[side].disorders = xcalloc(1, sizeof(struct spread));
     for (size_t i = 0; i < STORE_COUNT; i++)
         store_init(&joiner->stores[i], budget);
 }
@@ -28,6 +32,8 @@ void stage_free(struct stage *stage)
     scope_free(&stage->joiner.scope);
     for (size_t i = 0; i < STORE_COUNT; i++)
         store_free(&stage->joiner.stores[i]);
+    free(stage->joiner.counts[LEFT].disorders);
+    free(stage->joiner.counts[RIGHT].disorders);
     merge_free(&stage->merge);
     shape_free(&stage->row_shape);
     shape_free(&stage->side_shapes[LEFT]);
@@ -66,7 +72,8 @@ static void advance(struct stage *stage, int64_t now)
 {
     if (now > stage->joiner.clock) {
         stage->joiner.clock = now;
-        stage->plan->join.mode->advance(stage->mode_state, now);
+        if (stage->plan->join.mode->advance)
+            stage->plan->join.mode->advance(stage->mode_state, now);
     }
 }
 
@@ -78,12 +85,15 @@ static void take_event(struct stage *stage, const struct item *item)
     struct sink *rejects = record->flags & RECORD_ROW ? stage->earlier_rejects : stage->rejects;
 
     advance(stage, item->time);
+    if (stage->plan->join.mode->observe)
+        stage->plan->join.mode->observe(stage->mode_state, record);
     if (record->flags & RECORD_LATE) {
         joiner->counts[side].of[COUNT_LATE]++;
         joiner_divert(joiner, &stage->late[side], record);
     } else if (!failed(joiner->error)) {
         joiner->counts[side].of[COUNT_REJECTED] += !(record->flags & RECORD_ROW);
-        rejects->write(rejects, &(struct row){.parts = {record}});
+        if (rejects)
+            rejects->write(rejects, &(struct row){.parts = {record}});
     }
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "value/duration.h"
+#include "value/spread.h"
 
 bool fail_mixed_zones(struct error *error, const char *zoneless_file, uint64_t zoneless_line,
                       const char *zoned_file, uint64_t zoned_line)
@@ -97,6 +98,8 @@ static void emit_timed(struct sequencer *sequencer, struct partition *partition,
     int64_t disorder =
         record->time < partition->greatest ? time_subtract(partition->greatest, record->time) : 0;
 
+    if (sequencer->counts->disorders)
+        spread_add(sequencer->counts->disorders, disorder);
     if (record->time < watermark)
         emit_late(sequencer, record, watermark);
     else
@@ -175,7 +178,7 @@ static bool take_uneventful(struct sequencer *sequencer, const struct parsed *pa
         return !(arrivals->flags & RECORD_BAD);
     if (!sequencer->first_line || !arrivals->count ||
         arrivals->flags & (RECORD_BAD | RECORD_TWICE) || input->partition_slot != NO_SLOT ||
-        input->options.max_jump != TIME_MAX ||
+        sequencer->counts->disorders || input->options.max_jump != TIME_MAX ||
         parsed->zoneless != (sequencer->is_zoneless ? arrivals->count : 0) ||
         parsed->batch.items->time < sequencer->watermark)
         return false;
