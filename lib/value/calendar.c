@@ -1,6 +1,6 @@
 #include "value/calendar.h"
 
-enum { EPOCH_YEAR = 1970, DAYS_IN_400_YEARS = 146097 };
+enum { EPOCH_YEAR = 1970, EPOCH_WEEKDAY = 4, DAYS_IN_400_YEARS = 146097 };
 
 static bool is_leap(int year)
 {
@@ -47,4 +47,9 @@ struct date date_from_days(int days)
     while (month > 1 && days_before_month(year, month) > days)
         month--;
     return (struct date){year, month, days - days_before_month(year, month) + 1};
+}
+
+int weekday_of(int days)
+{
+    return (days % DAYS_PER_WEEK + DAYS_PER_WEEK + EPOCH_WEEKDAY) % DAYS_PER_WEEK;
 }

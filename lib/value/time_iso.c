@@ -1,34 +1,10 @@
 /* ISO 8601 and RFC 3339: a date, and then optionally a clock, a fraction and a zone. The date is
  * seldom read, as it is seldom different from the last; the clock is checked and converted as one
- * word. Each take_ function moves `rest` past what it has read. */
-#include "value/calendar.h"
-#include "value/digits.h"
+ * word. */
+#include "value/time_parts.h"
 #include "value/time_reader.h"
 
 enum { LONGEST_DATE = sizeof "2027-01-02" - 1, CLOCK_SIZE = sizeof "10:00:00" - 1 };
-
-static inline bool take(struct text *rest, char c)
-{
-    if (!rest->size || *rest->data != c)
-        return false;
-    *rest = text_after(*rest, 1);
-    return true;
-}
-
-ALWAYS_INLINE bool take_number(struct text *rest, size_t fewest, size_t most, int *number)
-{
-    size_t count = 0;
-
-    *number = 0;
-#pragma GCC unroll 4
-    for (; count < most; count++) {
-        if (count == rest->size || !is_digit(rest->data[count]))
-            break;
-        *number = *number * 10 + (rest->data[count] - '0');
-    }
-    *rest = text_after(*rest, count);
-    return count >= fewest;
-}
 
 /* 2027-01-02, 2027/1/2 or 20270102. Looks at no more than LONGEST_DATE bytes. */
 static bool take_date(struct text *rest, struct date *date)
@@ -67,11 +43,6 @@ __attribute__((noinline)) static enum time_verdict cache_date(struct time_cache 
     return TIME_READ;
 }
 
-struct clock {
-    int hour, minute, second;
-    bool has_seconds;
-};
-
 /* 10:00:00, all at once. */
 static inline bool take_full_clock(struct text *rest, struct clock *clock)
 {
@@ -107,24 +78,9 @@ static inline bool take_short_clock(struct text *rest, struct clock *clock)
     return !clock->has_seconds || take_number(rest, 2, 2, &clock->second);
 }
 
-/* A leap second and 24:00:00 exist, and run over into what follows them. */
-static inline bool clock_exists(struct clock clock, int32_t nanoseconds)
-{
-    if (clock.hour < 24)
-        return clock.minute < 60 && clock.second <= 60;
-    return clock.hour == 24 && clock.minute == 0 && clock.second == 0 && nanoseconds == 0;
-}
-
-/* Digits beyond the ninth are dropped. */
 static inline bool take_fraction(struct text *rest, int32_t *nanoseconds)
 {
-    if (!take(rest, '.') && !take(rest, ','))
-        return true;
-
-    struct text digits = digits_at(rest->data, text_end(*rest));
-    *nanoseconds = (int32_t)digits_scaled(digits, 9);
-    *rest = text_after(*rest, digits.size);
-    return digits.size > 0;
+    return (!take(rest, '.') && !take(rest, ',')) || take_decimals(rest, nanoseconds);
 }
 
 ALWAYS_INLINE bool read_offset(struct text rest, int32_t *offset)
@@ -171,8 +127,7 @@ static inline enum time_verdict read_time_of_day(struct text rest, struct civil_
         if (!read_offset(rest, &civil->offset))
             return TIME_UNKNOWN;
     }
-    civil->seconds +=
-        clock.hour * SECONDS_PER_HOUR + clock.minute * SECONDS_PER_MINUTE + clock.second;
+    civil->seconds += clock_seconds(clock);
     return clock_exists(clock, civil->nanoseconds) ? TIME_READ : TIME_NO_SUCH_CLOCK;
 }
 

@@ -11,6 +11,8 @@ enum time_verdict {
     TIME_UNKNOWN, /* not of this reader's family */
     TIME_NO_SUCH_DATE,
     TIME_NO_SUCH_CLOCK,
+    TIME_WRONG_WEEKDAY,
+    TIME_NO_SUCH_ZONE,
     TIME_OUT_OF_RANGE
 };
 

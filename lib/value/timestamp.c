@@ -4,53 +4,84 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "value/calendar.h"
-#include "value/digits.h"
-#include "value/time_reader.h"
+#include "value/time_advice.h"
+#include "value/time_parts.h"
+#include "value/time_pattern.h"
+#include "value/zone_names.h"
 
 /* The whole years that fit: from 1678-01-01T00:00:00Z up to, but not including, 2262. */
 #define FIRST_SECOND INT64_C(-9214560000)
 #define END_SECOND INT64_C(9214646400)
 
-struct time_format {
-    const char *name;
-    enum epoch_unit unit; /* EPOCH_BY_LENGTH for `auto` */
-    bool has_zone;
-    int32_t offset;
+/* What `auto` reads besides ISO 8601 and numbers: Apache's logs, and RFC 2822. */
+static const char *const worded_formats[] = {
+    "[%d/%b/%Y:%T.%f %z]", "%d/%b/%Y:%T.%f %z",  "%a, %d %b %Y %T %Z",
+    "%d %b %Y %T %Z",      "%a, %d %b %Y %R %Z", "%d %b %Y %R %Z",
 };
 
-static const struct time_format formats[] = {
-    {.name = "auto", .unit = EPOCH_BY_LENGTH}, {.name = "s", .unit = EPOCH_S},
-    {.name = "ms", .unit = EPOCH_MS},          {.name = "us", .unit = EPOCH_US},
-    {.name = "ns", .unit = EPOCH_NS},
+struct time_format {
+    enum { BY_SHAPE, BY_UNIT, BY_PATTERN } method;
+    enum epoch_unit unit;
+    bool has_zone;
+    int32_t offset;    /* of --timezone, if it is no name */
+    struct zone *zone; /* and if it is */
+    struct atlas *atlas;
+    char *name;
+    struct time_pattern patterns[COUNT_OF(worded_formats)]; /* BY_PATTERN has just one */
 };
 
 static bool set_spelling(struct time_format *format, const char *name, struct error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (strcmp(name, formats[i].name) == 0) {
-            *format = formats[i];
+    static const char *const units[] = {
+        [EPOCH_S] = "s", [EPOCH_MS] = "ms", [EPOCH_US] = "us", [EPOCH_NS] = "ns"};
+
+    format->name = xstrdup(name);
+    if (strcmp(name, "auto") == 0) {
+        format->method = BY_SHAPE;
+        format->unit = EPOCH_BY_LENGTH;
+        for (size_t i = 0; i < COUNT_OF(worded_formats); i++)
+            if (!time_pattern_compile(&format->patterns[i], worded_formats[i], error))
+                return false;
+        return true;
+    }
+    for (size_t unit = 0; unit < COUNT_OF(units); unit++) {
+        if (units[unit] && strcmp(name, units[unit]) == 0) {
+            format->method = BY_UNIT;
+            format->unit = (enum epoch_unit)unit;
             return true;
         }
     }
-    return fail(error, "unknown time format %s; --time-format takes auto, s, ms, us or ns",
-                quote(text_of(name)).string);
+    if (!strchr(name, '%'))
+        return fail(error,
+                    "unknown time format %s; --time-format takes auto, s, ms, us, ns or a strptime "
+                    "format such as '%%d/%%m/%%Y %%H:%%M:%%S'",
+                    quote(text_of(name)).string);
+    format->method = BY_PATTERN;
+    return time_pattern_compile(format->patterns, name, error);
 }
 
-static bool set_zone(struct time_format *format, const char *zone, struct error *error)
+static bool set_zone(struct time_format *format, struct text name, struct error *error)
 {
+    struct error cause = {0};
+
     format->has_zone = true;
-    return time_read_offset(text_of(zone), &format->offset) ||
-           fail(error, "unknown time zone %s; --timezone takes UTC or an offset such as +08:00",
-                quote(text_of(zone)).string);
+    if (time_read_offset(name, &format->offset) || (format->zone = zone_load(name, &cause)))
+        return true;
+    fail(error,
+         "unknown time zone %s: %s; --timezone takes UTC, an offset such as +08:00 or a name such "
+         "as Europe/Berlin",
+         quote(name).string, cause.message);
+    error_clear(&cause);
+    return false;
 }
 
 struct time_format *time_format_new(const char *format, const char *zone, struct error *error)
 {
     struct time_format *made = xcalloc(1, sizeof *made);
 
+    made->atlas = atlas_new();
     if (set_spelling(made, format ? format : "auto", error) &&
-        (!zone || set_zone(made, zone, error)))
+        (!zone || set_zone(made, text_of(zone), error)))
         return made;
     time_format_free(made);
     return NULL;
@@ -58,20 +89,133 @@ struct time_format *time_format_new(const char *format, const char *zone, struct
 
 void time_format_free(struct time_format *format)
 {
+    atlas_free(format->atlas);
+    zone_free(format->zone);
+    free(format->name);
     free(format);
 }
 
-/* Finds the instant of a civil time, in its own zone or else the format's. */
-static inline enum time_verdict place(const struct time_format *format,
-                                      const struct civil_time *civil, struct timestamp *parsed)
+static inline enum time_verdict place_at(int32_t offset, const struct civil_time *civil,
+                                         struct timestamp *parsed)
 {
-    int64_t seconds = civil->seconds - (civil->zoned ? civil->offset : format->offset);
+    int64_t seconds = civil->seconds - offset;
 
     if (seconds < FIRST_SECOND || seconds >= END_SECOND)
         return TIME_OUT_OF_RANGE;
     parsed->time = parsed->later = seconds * SECOND + civil->nanoseconds;
-    parsed->flags = civil->zoned || format->has_zone ? 0 : TIME_ZONELESS;
+    parsed->flags = 0;
     return TIME_READ;
+}
+
+static inline const struct era *find_era(const struct zone *zone, struct time_cache *cache,
+                                         int64_t local)
+{
+    if (cache->zone != zone || !era_holds(cache->era, local)) {
+        cache->zone = zone;
+        cache->era = zone_era(zone, local);
+    }
+    return cache->era;
+}
+
+static enum time_verdict place_in(const struct zone *zone, struct time_cache *cache,
+                                  const struct civil_time *civil, struct timestamp *parsed)
+{
+    const struct era *era = find_era(zone, cache, civil->seconds);
+    enum time_verdict verdict = place_at(era->setting.offset, civil, parsed);
+
+    if (verdict == TIME_READ && civil->seconds >= era->repeated) {
+        parsed->later = time_add(parsed->time, (era->end - era->repeated) * SECOND);
+        parsed->flags = TIME_TWICE;
+    }
+    return verdict;
+}
+
+/* Finds the instant of a civil time, by its own offset or else the format's zone. */
+ALWAYS_INLINE enum time_verdict place(const struct time_format *format, struct time_cache *cache,
+                                      const struct civil_time *civil, struct timestamp *parsed)
+{
+    if (civil->zoned)
+        return place_at(civil->offset, civil, parsed);
+    if (format->zone)
+        return place_in(format->zone, cache, civil, parsed);
+
+    enum time_verdict verdict = place_at(format->offset, civil, parsed);
+    parsed->flags = format->has_zone ? 0 : TIME_ZONELESS;
+    return verdict;
+}
+
+/* An abbreviation of --timezone tells the two readings of a time apart, unless both go by it. */
+static enum time_verdict place_by_own_name(const struct zone *zone, struct time_cache *cache,
+                                           const struct civil_time *civil, struct text name,
+                                           struct timestamp *parsed)
+{
+    const struct era *era = find_era(zone, cache, civil->seconds);
+    const struct zone_setting *setting = zone_setting_named(zone, era, civil->seconds, name);
+
+    if (!setting)
+        return TIME_NO_SUCH_ZONE;
+    if (civil->seconds >= era->repeated &&
+        strcmp(era[0].setting.abbreviation, era[1].setting.abbreviation) == 0)
+        return place_in(zone, cache, civil, parsed);
+    return place_at(setting->offset, civil, parsed);
+}
+
+/* Abbreviations come before files: CET in a time is an offset, not the zone of that name. */
+static enum time_verdict place_by_name(const struct time_format *format, struct time_cache *cache,
+                                       const struct civil_time *civil, struct text name,
+                                       struct timestamp *parsed)
+{
+    enum time_verdict verdict = TIME_NO_SUCH_ZONE;
+    int32_t offset;
+
+    if (time_read_offset(name, &offset))
+        return place_at(offset, civil, parsed);
+    if (format->zone)
+        verdict = place_by_own_name(format->zone, cache, civil, name, parsed);
+    if (verdict != TIME_NO_SUCH_ZONE)
+        return verdict;
+    if (zone_abbreviation_offset(name, format->method == BY_SHAPE, &offset))
+        return place_at(offset, civil, parsed);
+
+    const struct zone *zone = atlas_find(format->atlas, name);
+    return zone ? place_in(zone, cache, civil, parsed) : TIME_NO_SUCH_ZONE;
+}
+
+static enum time_verdict read_pattern(const struct time_format *format, size_t index,
+                                      struct time_cache *cache, struct text text,
+                                      struct timestamp *parsed)
+{
+    struct civil_time civil;
+    struct text name;
+    enum time_verdict verdict =
+        time_read_pattern(&format->patterns[index], cache, text, &civil, &name);
+
+    if (verdict != TIME_READ)
+        return verdict;
+    return name.size ? place_by_name(format, cache, &civil, name, parsed)
+                     : place(format, cache, &civil, parsed);
+}
+
+/* In mail a comment may follow, as in `+0100 (CET)`. */
+static struct text without_comment(struct text text)
+{
+    const char *open =
+        text.size && text_end(text)[-1] == ')' ? memchr(text.data, '(', text.size) : NULL;
+
+    return open ? text_trim(text_between(text.data, open)) : text;
+}
+
+__attribute__((noinline)) static enum time_verdict read_worded(const struct time_format *format,
+                                                               struct time_cache *cache,
+                                                               struct text text,
+                                                               struct timestamp *parsed)
+{
+    enum time_verdict verdict = TIME_UNKNOWN;
+
+    text = without_comment(text);
+    for (size_t i = 0; i < COUNT_OF(worded_formats) && verdict == TIME_UNKNOWN; i++)
+        verdict = read_pattern(format, i, cache, text, parsed);
+    return verdict;
 }
 
 static inline enum time_verdict read_epoch(enum epoch_unit unit, struct text text,
@@ -99,36 +243,70 @@ ALWAYS_INLINE enum time_verdict read_time(const struct time_format *format,
 {
     struct civil_time civil;
 
-    if (format->unit != EPOCH_BY_LENGTH || looks_like_epoch(text))
+    if (format->method == BY_PATTERN)
+        return read_pattern(format, 0, cache, text, parsed);
+    if (format->method == BY_UNIT || looks_like_epoch(text))
         return read_epoch(format->unit, text, parsed);
 
     enum time_verdict verdict = time_read_iso(cache, text, &civil);
-    return verdict == TIME_READ ? place(format, &civil, parsed) : verdict;
+    if (verdict == TIME_READ)
+        return place(format, cache, &civil, parsed);
+    return verdict == TIME_UNKNOWN ? read_worded(format, cache, text, parsed) : verdict;
+}
+
+static bool is_number(struct text text)
+{
+    struct timestamp ignored;
+
+    return time_read_epoch(EPOCH_NS, text, &ignored) == TIME_READ;
+}
+
+static void explain_spelling(const struct time_format *format, struct text text, struct buffer *why)
+{
+    struct buffer list = {0};
+    size_t count = time_suggest_formats(text, &list);
+    const char *fitting = buffer_string(&list);
+
+    if (format->method == BY_UNIT)
+        buffer_printf(why, "is not a number, as --time-format %s needs", format->name);
+    else if (format->method == BY_PATTERN)
+        buffer_printf(why, "does not fit --time-format %s", quote(text_of(format->name)).string);
+    else if (is_number(text))
+        buffer_printf(why, "is a number of no clear unit; give --time-format s, ms, us or ns");
+    else if (count > 1)
+        buffer_printf(why, "can be read in more than one way");
+    else
+        buffer_printf(why, "is not ISO 8601, RFC 2822, an Apache log time or an epoch number%s",
+                      count ? "" : "; describe it with --time-format, as in '%d/%m/%Y %H:%M:%S'");
+    if (count)
+        buffer_printf(why, "; it fits --time-format %s", fitting);
+    buffer_free(&list);
 }
 
 __attribute__((cold)) static bool refuse(const struct time_format *format, struct text text,
                                          enum time_verdict verdict, struct error *error)
 {
-    struct quoted shown = quote(text);
-    struct timestamp number;
+    static const char *const causes[] = {
+        [TIME_NO_SUCH_DATE] = "has a date that is not in the calendar",
+        [TIME_NO_SUCH_CLOCK] = "has a time of day that is not on the clock",
+        [TIME_WRONG_WEEKDAY] = "has a weekday that is not that of its date",
+        [TIME_NO_SUCH_ZONE] = ("has a zone that is unknown or has several meanings; for an "
+                               "abbreviation, give --timezone a zone that uses it"),
+        [TIME_OUT_OF_RANGE] = "is outside the years 1678 to 2261",
+    };
+    struct buffer why = {0};
 
-    if (verdict == TIME_NO_SUCH_DATE)
-        return fail(error, "time %s has a date that is not in the calendar", shown.string);
-    if (verdict == TIME_NO_SUCH_CLOCK)
-        return fail(error, "time %s has a time of day that is not on the clock", shown.string);
-
-    bool is_number = time_read_epoch(EPOCH_NS, text, &number) == TIME_READ;
-    if (verdict == TIME_OUT_OF_RANGE)
-        return fail(error, "time %s is outside the years 1678 to 2261%s", shown.string,
-                    is_number ? "; check its unit, which --time-format sets" : "");
-    if (format->unit != EPOCH_BY_LENGTH)
-        return fail(error, "time %s is not a number, as --time-format %s needs", shown.string,
-                    format->name);
-    if (is_number)
-        return fail(error, "time %s is a number of no clear unit; give --time-format %s",
-                    shown.string, "s, ms, us or ns");
-    return fail(error, "time %s is neither ISO 8601 nor an epoch number; see --time-format",
-                shown.string);
+    if (verdict == TIME_UNKNOWN)
+        explain_spelling(format, text, &why);
+    else
+        buffer_add_text(&why, text_of(causes[verdict]));
+    if (verdict == TIME_OUT_OF_RANGE && is_number(text))
+        buffer_printf(&why, "; check its unit, which --time-format sets");
+    if (verdict == TIME_NO_SUCH_DATE && format->method == BY_PATTERN)
+        buffer_printf(&why, " when read by --time-format %s", quote(text_of(format->name)).string);
+    fail(error, "time %s %s", quote(text).string, buffer_string(&why));
+    buffer_free(&why);
+    return false;
 }
 
 bool timestamp_parse(const struct time_format *format, struct time_cache *cache, struct text text,
@@ -145,45 +323,4 @@ bool timestamp_parse(const struct time_format *format, struct time_cache *cache,
         text = trimmed;
     }
     return true;
-}
-
-/* Writes `width` digits and then `after`. */
-static char *put_digits(char *at, int64_t number, int width, char after)
-{
-    for (int i = width - 1; i >= 0; i--, number /= 10)
-        at[i] = (char)('0' + number % 10);
-    at[width] = after;
-    return at + width + 1;
-}
-
-/* Divides towards the past, and returns the remainder. */
-static int64_t divide(int64_t *number, int64_t divisor)
-{
-    int64_t remainder = *number % divisor;
-
-    *number = *number / divisor - (remainder < 0);
-    return remainder < 0 ? remainder + divisor : remainder;
-}
-
-struct time_string time_spell(int64_t time)
-{
-    int64_t fraction = divide(&time, SECOND);
-    int64_t second = divide(&time, 60);
-    int64_t minute = divide(&time, 60);
-    int64_t hour = divide(&time, 24);
-    struct date date = date_from_days((int)time);
-    struct time_string spelled = {""};
-    int decimals = 9;
-
-    for (; decimals > 3 && fraction % 1000 == 0; decimals -= 3)
-        fraction /= 1000;
-
-    char *at = put_digits(spelled.string, date.year, 4, '-');
-    at = put_digits(at, date.month, 2, '-');
-    at = put_digits(at, date.day, 2, 'T');
-    at = put_digits(at, hour, 2, ':');
-    at = put_digits(at, minute, 2, ':');
-    at = put_digits(at, second, 2, '.');
-    put_digits(at, fraction, decimals, 'Z');
-    return spelled;
 }

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "value/instant.h"
 
-/* How an input spells its times. Read-only once made, so threads may share it. */
+/* How an input spells its times. Threads may share it. */
 struct time_format;
 
 /* Takes the arguments of --time-format and --timezone, or NULL for one that was not given. */
@@ -32,6 +32,12 @@ struct time_cache {
     uint8_t size;     /* of the date among them */
     bool usable;      /* there was such a text, and it had all ten bytes */
     int64_t midnight; /* in seconds */
+
+    int date_key; /* the last date that a strptime format read, or 0 */
+    int days;
+
+    const struct zone *zone; /* the last named zone, and its era */
+    const struct era *era;
 };
 
 /* `text` is followed by PADDING readable bytes. The error gives the text, the cause and the option
