@@ -112,3 +112,37 @@ eventually() {
         sleep 0.02
     done
 }
+
+# Times in the files that `timed` writes are seconds since the epoch.
+# shellcheck disable=SC2034 # for the tests
+BY_SECOND=(-k k -t ts --time-format s)
+
+# timed FILE 'ID,KEY,SECONDS,VALUE'...
+timed() {
+    put "$1" id,k,ts,v "${@:2}"
+}
+
+# hot COUNT STRIDE: records of one key, a second apart. With a STRIDE that shares no factor with
+# COUNT, the values are a shuffle of 0 to COUNT - 1.
+hot() {
+    awk -v count="$1" -v stride="$2" 'BEGIN { print "id,k,ts,v"
+        for (i = 0; i < count; i++) printf "r%d,a,%d,%d\n", i, i, i * stride % count }'
+}
+
+# counts_are FILE INPUT 'OUTCOME=COUNT ...': those that are not 0, in the order of the statistics.
+counts_are() {
+    json_is "$1" ".inputs.$2 | {read, matched, mismatched, unmatched, late, rejected, filtered}
+        | to_entries | map(select(.value > 0) | \"\(.key)=\(.value)\") | join(\" \")" "\"$3\""
+}
+
+# refuses MODE 'OPTION VALUE'...: each is an error that says it does not apply.
+refuses() {
+    local option
+    local -a words
+
+    for option in "${@:2}"; do
+        read -ra words <<<"$option"
+        fails "$1" -k k -t ts "${words[@]}" orders.csv payments.csv &&
+            says "${words[0]}" "not apply to $1" || return
+    done
+}
