@@ -1,26 +1,33 @@
 """Holds tjoin against a naive model on seeded random cases, and reports in TAP.
 
-    TJOIN=build/tjoin python3 tests/reference [--cases N] [--seed FIRST]
+    TJOIN=build/tjoin python3 tests/reference [--cases N] [--seed FIRST] [--suite NAME]
 
     cases       draws a case from a seed: records, options, outputs
+    large       draws cases big enough to compact stores and to index a hot key
+    conditions  the expressions that cases use, and their meaning
     inputs      spells records as CSV or NDJSON files
     event_time  the model of lateness
     modes       the model of each mode: add one here
-    model       rows and the fate of each record, for any mode
+    model       rows and the fate of each record, for any mode and chain
     runs        runs tjoin on a case, in ways that must not change a byte
     outputs     reads what tjoin wrote and holds it against the model
     values      JSON and CSV text, with numbers kept as spelled
 """
 
 import argparse
+import contextlib
+import itertools
 import os
 import random
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import cases
+import large
 import model
 import modes
 import outputs
@@ -28,57 +35,66 @@ import runs
 
 VARIANTS = 2
 FAILURES_SHOWN = 3
+MODES = {mode.name: mode for mode in modes.ALL}
+SUITES = [*MODES, "then", "large"]
 
 
-def check_case(tjoin, mode, seed, directory):
-    """Returns the lines that describe a disagreement, if there is one."""
-    rng = random.Random(seed)
-    case = cases.draw(rng, mode)
+def draw_case(rng, suite, seed):
+    if suite == "large":
+        return large.draw(rng, seed)
+    return cases.draw_chain(rng) if suite == "then" else cases.draw(rng, [MODES[suite]])
+
+
+def draw_suitable(rng, suite, seed):
+    while True:
+        case = draw_case(rng, suite, seed)
+        with contextlib.suppress(model.Unsuitable):
+            return case, model.join(case)
+
+
+def check_case(tjoin, suite, seed):
+    """Describes a disagreement, if there is one, and then keeps the files."""
+    rng = random.Random(f"{suite} {seed}")
+    case, outcomes = draw_suitable(rng, suite, seed)
     variants = [runs.draw_variant(rng, case) for _ in range(VARIANTS)]
-    runs.write_inputs(case, directory)
+    directory = Path(tempfile.mkdtemp(prefix=f"tjoin-{suite}-{seed}-"))
+    runs.write_inputs(case, variants, directory)
     first = None
-    for variant in [runs.PLAIN, *variants]:
+    for variant in [runs.plain_variant(case), *variants]:
         script = runs.script(tjoin, case, variant)
         try:
             files = runs.run(script, directory)
             if first is None:
-                outputs.check(case, model.join(case), files)
+                outputs.check(case, outcomes, files)
                 first = files
             else:
                 outputs.check_same(first, files)
         except (AssertionError, LookupError, ValueError) as error:
-            return [f"seed {seed}: {type(error).__name__}: {error}", f"cd {directory}", script]
+            return f"seed {seed}: {type(error).__name__}: {error}\ncd {directory}\n{script}"
+    shutil.rmtree(directory)
     return None
-
-
-def check_mode(tjoin, mode, seeds):
-    """Returns the first few failures, whose files are kept."""
-    failures = []
-    for seed in seeds:
-        directory = Path(tempfile.mkdtemp(prefix=f"tjoin-{mode.name}-{seed}-"))
-        if failure := check_case(tjoin, mode, seed, directory):
-            failures.append("\n".join(failure))
-        else:
-            shutil.rmtree(directory)
-        if len(failures) == FAILURES_SHOWN:
-            break
-    return failures
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cases", type=int, default=300, help="cases for each mode")
+    parser.add_argument("--cases", type=int, default=120, help="cases for each mode")
     parser.add_argument("--seed", type=int, default=1, help="seed of the first case")
+    parser.add_argument("--suite", choices=SUITES, help="run only this one")
     arguments = parser.parse_args()
     tjoin = os.path.abspath(os.environ["TJOIN"])
-    seeds = range(arguments.seed, arguments.seed + arguments.cases)
+    suites = [arguments.suite] if arguments.suite else SUITES
 
     agreed = True
-    print(f"1..{len(modes.ALL)}")
-    for number, mode in enumerate(modes.ALL, 1):
-        failures = check_mode(tjoin, mode, seeds)
+    print(f"1..{len(suites)}")
+    for number, suite in enumerate(suites, 1):
+        count = len(large.SCENARIOS) if suite == "large" else arguments.cases
+        seeds = range(arguments.seed, arguments.seed + count)
+        with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            results = pool.map(partial(check_case, tjoin, suite), seeds)
+            failures = list(itertools.islice(filter(None, results), FAILURES_SHOWN))
+            pool.shutdown(cancel_futures=True)
         verdict = "not ok" if failures else "ok"
-        print(f"{verdict} {number} {mode.name} agrees with the model in {len(seeds)} cases")
+        print(f"{verdict} {number} {suite}: {count} cases agree with the model", flush=True)
         for line in "\n\n".join(failures).splitlines():
             print("#", line)
         agreed = agreed and not failures

@@ -3,7 +3,10 @@ ties and exact boundaries are the rule."""
 
 from dataclasses import dataclass
 
+import conditions
 import inputs
+import modes
+from conditions import maybe
 from inputs import SECOND, Input, Record
 from values import Number, as_text
 
@@ -20,18 +23,50 @@ JSON_VALUES += [[], [Number("1"), "]"], {"k": "inner", "ts": None}]
 
 
 @dataclass
-class Case:
-    mode: object
+class Stage:
+    mode: modes.Mode
     join: str
-    left: Input
+    on: conditions.Condition | None
+    left: Input | None  # None after `then`
     right: Input
+    left_name: str
+    left_sources: list  # the inputs that LEFT has parts of
+    left_has_window: bool = False
+    keyed_by: Input | None = None  # after `then`: whose key is that of the rows
+    where: conditions.Condition | None = None  # after `then`: on the rows
+
+    @property
+    def inputs(self):
+        return [self.left, self.right] if self.left else [self.right]
+
+    @property
+    def writes_pairs(self):
+        return self.join not in ("semi", "anti")
+
+    @property
+    def left_layout(self):
+        """The inputs that rows have parts of, and whether they have a window."""
+        return self.left_sources, self.left_has_window
+
+    @property
+    def pair_layout(self):
+        return self.left_sources + [self.right], self.left_has_window or self.mode.name == "window"
+
+    @property
+    def layout(self):
+        return self.pair_layout if self.writes_pairs else self.left_layout
+
+
+@dataclass
+class Case:
+    stages: list
     output_format: str | None
     select: list | None  # of (input, field)
     leftovers: str  # where they go: a "directory", files "by side", or files of "padded" rows
 
     @property
     def inputs(self):
-        return [self.left, self.right]
+        return [source for stage in self.stages for source in stage.inputs]
 
 
 @dataclass
@@ -39,37 +74,43 @@ class Shape:
     """What the inputs of a case share."""
 
     tick: int
+    start: int
     keys: list
     key_parts: int
     time_styles: list
-    size: int
+    sizes: tuple  # the fewest and the most records
+    spans: list  # in ticks
     bad_share: float
+    notes: list | None = None
+    amounts: list | None = None
 
 
 def draw_times(rng, shape, count):
     disorder = rng.choice([0, 2, 6, 1000])
-    span = rng.choice([3, 12, shape.size + 1])
+    span = rng.choice(shape.spans)
     ticks = [rng.randrange(span) for _ in range(count)]
     ticks.sort(key=lambda tick: tick + rng.uniform(0, disorder))
-    return [START + tick * shape.tick for tick in ticks]
+    return [shape.start + tick * shape.tick for tick in ticks]
 
 
 def draw_key_part(rng, shape):
-    if rng.random() < 0.06:
+    if rng.random() < min(0.06, 6 / shape.sizes[1]):
         return rng.choice(["", None])
     text = rng.choice(shape.keys)
     return Number(text) if text in NUMERIC_KEYS and rng.random() < 0.5 else text
 
 
-def draw_record(rng, shape, source, time, time_style):
+def draw_record(rng, shape, source, time, time_style, extras):
     is_json = source.format == "ndjson"
     is_first = not source.records  # it settles the format and the columns
     key = [draw_key_part(rng, shape) for _ in source.key_fields]
     values = {
         "id": f"{source.name}{len(source.records)}",
-        "note": rng.choice(TEXTS + JSON_VALUES if is_json else TEXTS),
+        "note": rng.choice(shape.notes or (TEXTS + JSON_VALUES if is_json else TEXTS)),
+        "v": rng.choice(shape.amounts or conditions.AMOUNTS),
         source.time_field: inputs.time_value(rng, time, time_style),
     }
+    values |= {name: rng.choice(choices) for name, choices in extras.items()}
     for field, part in zip(source.key_fields, key):
         name, _, member = field.partition(".")
         if part is not None or is_first or not is_json or rng.random() < 0.5:
@@ -81,15 +122,16 @@ def draw_record(rng, shape, source, time, time_style):
     fields = {name: values[name] if is_json else as_text(values[name]) for name in names}
     key = tuple(map(as_text, key))
     bad = not is_first and rng.random() < shape.bad_share
-    return Record(time, key if all(key) else None, fields, bad)
+    return Record(time, key if all(key) else None, fields, conditions.amount_of(values["v"]), bad)
 
 
-def draw_input(rng, shape, name, max_delay):
+def draw_input(rng, shape, name, max_delay, extras):
     is_json = rng.random() < 0.4
     first_key = rng.choice(["k", "k", "ref.id" if is_json else "ref"])
     key_fields = [first_key, "k2"][: shape.key_parts]
     time_field = rng.choice(["ts", "ts", "at"])
-    columns = ["id", "note", time_field] + [field.partition(".")[0] for field in key_fields]
+    columns = ["id", "note", "v", time_field, *extras]
+    columns += [field.partition(".")[0] for field in key_fields]
     rng.shuffle(columns)
     source = Input(
         name=name,
@@ -102,10 +144,9 @@ def draw_input(rng, shape, name, max_delay):
         records=[],
     )
     time_style = rng.choice(shape.time_styles)
-    count = rng.randint(1 if is_json else 0, shape.size)
+    count = max(rng.randint(*shape.sizes), is_json)
     for time in draw_times(rng, shape, count):
-        source.records.append(draw_record(rng, shape, source, time, time_style))
-    inputs.spell_file(rng, source)
+        source.records.append(draw_record(rng, shape, source, time, time_style, extras))
     return source
 
 
@@ -115,28 +156,76 @@ def draw_delays(rng, tick):
     return rng.choice([(None, None)] * 2 + streaming)
 
 
-def draw(rng, mode):
+def draw_shape(rng, sizes):
     key_parts = rng.choice([0, 1, 1, 1, 1, 2, 2])
-    shape = Shape(
-        tick=rng.choice(TICKS),
+    tick, size = rng.choice(TICKS), rng.choice(sizes)
+    start = rng.choice([START, START, START, -7 * tick])
+    zoned = ["utc", "offset"] + (["epoch", "mixed"] if start > 0 else [])
+    return Shape(
+        tick=tick,
+        start=start,
         keys=KEYS[:4] if key_parts == 2 else rng.sample(KEYS, rng.choice([1, 2, 3, 8])),
         key_parts=key_parts,
-        time_styles=rng.choice([["zoneless"]] + [["utc", "offset", "epoch", "mixed"]] * 3),
-        size=rng.choice([4, 15, 15, 40, 40, 100]),
+        time_styles=rng.choice([["zoneless"]] + [zoned] * 3),
+        sizes=(0, size),
+        spans=[3, 12, size + 1],
         bad_share=rng.choice([0, 0, 0.1]),
     )
+
+
+def draw_where(rng, source):
+    """The first record of JSON settles its columns, so that one is kept."""
+    where = maybe(rng, 0.2, conditions.ON_RECORDS)
+    return where if where and (source.format == "csv" or where(source.records[0])) else None
+
+
+def draw_stage(rng, shape, mode_class, earlier, is_last):
+    mode = mode_class.draw(rng, shape.tick)
+    mode.cogroup &= is_last and not earlier
+    join = rng.choice(["inner", "left", "right", "full"] if mode.cogroup else mode.joins)
+    on = None if mode.cogroup else maybe(rng, 0.3, conditions.ON_PAIRS)
+    number = len(earlier) + 1 if earlier else ""
     names = rng.choice([("left", "right"), ("left", "right"), ("orders", "paid")])
     delays = draw_delays(rng, shape.tick)
-    left, right = (draw_input(rng, shape, name, delay) for name, delay in zip(names, delays))
-    join = rng.choice(mode.joins)
-    shown = [left] if join in ("semi", "anti") else [right, left]
-    select = [(source, field) for source in shown for field in ("id", "note")]
-    return Case(
-        mode=mode.draw(rng, shape.tick),
-        join=join,
-        left=left,
-        right=right,
-        output_format=rng.choice([None, None, "csv", "tsv", "ndjson"]),
-        select=select if rng.random() < 0.2 else None,
-        leftovers=rng.choice(["directory", "by side", "padded"]),
+    right = draw_input(rng, shape, f"{names[1]}{number}", delays[1], mode.right_fields)
+    if earlier:
+        stage = Stage(mode, join, on, None, right, f"left{number}", *earlier[-1].layout)
+        stage.keyed_by = rng.choice(stage.left_sources)
+        stage.where = maybe(rng, 0.15, conditions.ON_RECORDS)
+    else:
+        left = draw_input(rng, shape, names[0], delays[0], {})
+        stage = Stage(mode, join, on, left, right, left.name, [left])
+    for source in stage.inputs:
+        source.where = draw_where(rng, source)
+    if mode.takes_table and (is_last or join not in ("right", "full")) and rng.random() < 0.3:
+        is_timeless = mode.name == "regular" and is_last and rng.random() < 0.5
+        for source in stage.inputs if is_timeless else [right]:
+            source.is_timed, source.max_delay = False, None
+    return stage
+
+
+def finish(rng, *settings):
+    case = Case(*settings)
+    for source in case.inputs:
+        inputs.spell_file(rng, source)
+    return case
+
+
+def draw(rng, mode_classes):
+    shape = draw_shape(rng, [4, 15, 15, 40, 40, 100] if len(mode_classes) == 1 else [15, 30])
+    stages = []
+    for number, mode_class in enumerate(mode_classes, 1):
+        stages.append(draw_stage(rng, shape, mode_class, stages, number == len(mode_classes)))
+    shown, _ = stages[-1].layout
+    select = [(source, field) for source in reversed(shown) for field in ("id", "note")]
+    return finish(
+        rng,
+        stages,
+        rng.choice([None, None, "csv", "tsv", "ndjson"]),
+        select if rng.random() < 0.2 and not stages[-1].mode.cogroup else None,
+        rng.choice(["directory", "by side", "padded"]),
     )
+
+
+def draw_chain(rng):
+    return draw(rng, rng.choices(modes.ALL, k=rng.choice([2, 2, 3, 4])))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
+from decimal import Decimal
 
 from values import Number, as_text, spell_json
 
@@ -15,12 +16,14 @@ class Record:
     time: int  # nanoseconds
     key: tuple | None  # None matches nothing
     fields: dict
+    amount: Decimal | None  # the field `v`
     bad: bool = False
-    raw: str = ""  # these two are set when the file is spelled
+    malformed: bool = False  # bad in more than its time; set, like the rest, by `spell_file`
+    raw: str = ""
     line: int = 0
 
 
-@dataclass
+@dataclass(eq=False)
 class Input:
     name: str
     format: str
@@ -30,6 +33,8 @@ class Input:
     time_field: str
     max_delay: int | None
     records: list
+    where: object = None
+    is_timed: bool = True
     text: str = ""
 
     @property
@@ -56,7 +61,8 @@ def time_value(rng, time, style):
 
 
 def csv_field(rng, text, delimiter, untidy):
-    needs_quotes = re.search(rf'^[ "]| $|[{re.escape(delimiter)}\r\n]', text)
+    needs_quotes = text[:1] in (" ", '"') or text[-1:] == " "
+    needs_quotes = needs_quotes or any(each in text for each in delimiter + "\r\n")
     if needs_quotes or rng.random() < (0.7 if '"' in text else untidy):
         return '"' + text.replace('"', '""') + '"'
     if rng.random() < untidy:
@@ -76,6 +82,7 @@ def spell_bad_record(rng, source, record):
     if rng.random() < 0.5:
         record.fields[source.time_field] = rng.choice(["soon", "2027-02-30T10:00:00Z", ""])
         return spell_record(rng, source, record, 0)
+    record.malformed = True
     raw = spell_record(rng, source, record, 0)
     return raw + source.delimiter + "extra" if source.format == "csv" else raw[:-1]
 
@@ -96,7 +103,7 @@ def spell_file(rng, source):
             record.raw = spell_record(rng, source, record, untidy)
         record.line = line
         pieces.append(record.raw)
-        line += 1 + len(re.findall(r"\r\n|\r|\n", record.raw))
+        line += 1 + record.raw.replace("\r\n", "\n").replace("\r", "\n").count("\n")
         if rng.random() < untidy / 4:
             pieces.append("")
             line += 1

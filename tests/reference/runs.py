@@ -9,9 +9,10 @@ import signal
 import subprocess
 from dataclasses import dataclass
 
-from modes import spell_duration
+from modes import option, spell_duration
 
 PATIENCE = 120  # seconds until a run counts as hung
+READ_SIZES = [1, 2, 3, 7, 63, 64, 65, 200, 1000, 65536]
 
 
 @dataclass
@@ -24,13 +25,15 @@ class Variant:
     suffixes: list  # for each input: "" or ".gz"
 
 
-PLAIN = Variant(1, {}, ["file", "file"], ["", ""])
+def plain_variant(case):
+    return Variant(1, {}, ["file"] * len(case.inputs), [""] * len(case.inputs))
 
 
 def draw_variant(rng, case):
+    is_large = any(len(source.text) > 10**6 for source in case.inputs)
     environment = {
         "TJOIN_SIMD": rng.choice(["portable", "avx2", "avx512"]),
-        "TJOIN_READ_SIZE": rng.choice([1, 2, 3, 7, 63, 64, 65, 200, 1000, 65536]),
+        "TJOIN_READ_SIZE": rng.choice([5000, 65536] if is_large else READ_SIZES),
         "TZ": rng.choice(["UTC", "Asia/Kathmandu"]),
     }
     routes = rng.sample(["file", "file", "fifo", "fifo", "stdin"], len(case.inputs))
@@ -38,60 +41,85 @@ def draw_variant(rng, case):
     return Variant(rng.choice([1, 2, 3, 8]), environment, routes, suffixes)
 
 
-def write_inputs(case, directory):
-    for source in case.inputs:
+def write_inputs(case, variants, directory):
+    for index, source in enumerate(case.inputs):
         data = source.text.encode()
         (directory / source.file).write_bytes(data)
-        (directory / f"{source.file}.gz").write_bytes(gzip.compress(data, 1))
+        if any(variant.suffixes[index] for variant in variants):
+            (directory / f"{source.file}.gz").write_bytes(gzip.compress(data, 1))
 
 
-def sided(option, left, right):
+def sided(name, left, right):
     if left == right:
-        return [f"--{option}", left] if left else []
-    sides = [(f"--left-{option}", left), (f"--right-{option}", right)]
-    return [word for name, value in sides if value for word in (name, value)]
+        return option(name, left or None)
+    return option(f"left-{name}", left or None) + option(f"right-{name}", right or None)
 
 
-def input_arguments(case):
-    sources = case.inputs
-    delays = (None if s.max_delay is None else spell_duration(s.max_delay) for s in sources)
-    names = (None if s.name in ("left", "right") else s.name for s in sources)
-    return [
-        *(sided("key", *(",".join(s.key_fields) for s in sources)) or ["--no-key"]),
-        *sided("time", *(s.time_field for s in sources)),
-        *sided("max-delay", *delays),
-        *sided("name", *names),
-    ]
+def settings_of(source):
+    is_default = source.name.rstrip("0123456789") in ("left", "right")
+    return {
+        "key": ",".join(source.key_fields),
+        "time": source.is_timed and source.time_field,
+        "max-delay": source.max_delay is not None and spell_duration(source.max_delay),
+        "where": source.where,
+        "name": not is_default and source.name,
+    }
+
+
+def input_arguments(stage):
+    if stage.left:
+        left = settings_of(stage.left)
+    else:
+        key = (f"{stage.keyed_by.name}.{field}" for field in stage.keyed_by.key_fields)
+        left = {"key": ",".join(key), "where": stage.where}
+    words = [] if stage.right.key_fields else ["--no-key"]
+    for name, value in settings_of(stage.right).items():
+        words += sided(name, left.get(name), value)
+    return words
+
+
+def side_output_arguments(case, stage):
+    if case.leftovers == "directory":
+        return []
+    name = stage.right.name
+    words = ["--rejects", f"out/{name}.rejects.ndjson"]
+    if stage.mode.name == "reconcile":
+        words += ["--mismatched", f"out/{name}.mismatched"]
+    for fate in ("unmatched", "late"):
+        if case.leftovers == "padded":
+            words += [f"--{fate}", f"out/{name}.{fate}"]
+            continue
+        left, right = (s and f"out/{s.name}.{fate}.{s.format}" for s in (stage.left, stage.right))
+        words += sided(fate, left, right)
+    return words
 
 
 def output_arguments(case):
-    arguments = ["--output-format", case.output_format] if case.output_format else []
+    words = option("output-format", case.output_format)
     if case.select:
         columns = (f"{s.name}.{field} as {s.name}_{field}" for s, field in case.select)
-        arguments += ["--select", ", ".join(columns)]
+        words += ["--select", ", ".join(columns)]
     if case.leftovers == "directory":
-        return arguments + ["-d", "out"]
-    for fate in ("unmatched", "late"):
-        if case.leftovers == "padded":
-            arguments += [f"--{fate}", f"out/{fate}"]
-        else:
-            arguments += sided(fate, *(f"out/{s.name}.{fate}.{s.format}" for s in case.inputs))
-    return arguments + ["--rejects", "out/rejects.ndjson", "--stats", "out/stats.json"]
+        return words + ["-d", "out"]
+    return words + ["--stats", "out/stats.json"]
 
 
 def script(tjoin, case, variant):
-    lines, feed, operands = [], "", []
+    lines, feed, operands = [], "", {}
     for source, route, suffix in zip(case.inputs, variant.routes, variant.suffixes):
         file, fifo = source.file + suffix, f"{source.name}.fifo"
-        operands.append({"file": file, "fifo": fifo, "stdin": "-"}[route])
+        operands[source] = {"file": file, "fifo": fifo, "stdin": "-"}[route]
         if route == "fifo":
             lines.append(f"[ -p {fifo} ] || mkfifo {fifo}; cat {file} >{fifo} &")
         elif route == "stdin":
             feed = f"cat {file} | "
     words = [f"{name}={value}" for name, value in variant.environment.items()]
-    words += [tjoin, case.mode.name, *case.mode.arguments(), "--join", case.join]
-    words += [*input_arguments(case), *output_arguments(case), "--threads", str(variant.threads)]
-    return "\n".join([*lines, f"{feed}{shlex.join(words + operands)} >out/stdout"])
+    for stage in case.stages:
+        words += [tjoin if stage.left else "then", stage.mode.name, *stage.mode.arguments()]
+        words += ["--join", stage.join, *option("on", stage.on), *input_arguments(stage)]
+        words += side_output_arguments(case, stage) + [operands[each] for each in stage.inputs]
+    words += [*output_arguments(case), "--threads", str(variant.threads)]
+    return "\n".join([*lines, f"{feed}{shlex.join(words)} >out/stdout"])
 
 
 def run(commands, directory):
