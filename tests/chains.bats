@@ -67,11 +67,11 @@ IDS=(--select 'left.id as a, right.id as b, right2.id as c')
 @test "a semi or anti window stage leaves a row the window that it had" {
     timed a.csv a1,x,5, a2,y,5,
     timed c.csv c1,x,5,
-    join=(window "${BY_SECOND[@]}" --tumble 1m a.csv a.csv
+    chain=(window "${BY_SECOND[@]}" --tumble 1m a.csv a.csv
         "$THEN" window "${BY_SECOND[@]}" --tumble 1s c.csv --select 'id, window_end')
-    succeeds "${join[@]}" --join semi
+    succeeds "${chain[@]}" --join semi
     holds stdout id,window_end a1,1970-01-01T00:01:00.000Z
-    succeeds "${join[@]}" --join anti
+    succeeds "${chain[@]}" --join anti
     holds stdout id,window_end a2,1970-01-01T00:01:00.000Z
 }
 
@@ -114,7 +114,7 @@ IDS=(--select 'left.id as a, right.id as b, right2.id as c')
     fails "${first[@]}"
     says mode
     fails "${first[@]}" regular -k k orders.csv payments.csv
-    says "one input"
+    says RIGHT "2 operands"
     fails "${first[@]}" regular -k k --within 1m orders.csv
     says "--within does not apply to regular"
     fails "${first[@]}" regular -k k --left-max-delay 1m orders.csv
