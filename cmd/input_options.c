@@ -59,14 +59,36 @@ static void read_timing(struct asker asker, struct input_options *input)
 
 static struct format_options read_format(struct asker asker)
 {
+    enum format format = get_choice(asker, OPTION_FORMAT, -1) + 1;
+    bool is_debezium = get_string(asker, OPTION_DEBEZIUM);
+
+    if (is_debezium && format == FORMAT_CSV)
+        refuse_value(asker, OPTION_DEBEZIUM, "change events are JSON or a Kafka dump, not CSV");
     return (struct format_options){
-        .format = get_choice(asker, OPTION_FORMAT, -1) + 1,
+        .format = is_debezium && format == FORMAT_AUTO ? FORMAT_NDJSON : format,
+        .is_debezium = is_debezium,
         .delimiter = get_delimiter(asker),
         .columns = get_fields(asker, OPTION_COLUMNS),
         .max_record_size =
             get_size(asker, OPTION_MAX_RECORD_SIZE, 1, LARGEST_RECORD_SIZE, DEFAULT_RECORD_SIZE),
         .indexer = csv_choose_indexer(getenv("TJOIN_SIMD")),
     };
+}
+
+static void add_message_defaults(struct asker asker, struct input_options *input)
+{
+    bool is_kafka = input->format.format == FORMAT_KAFKA;
+    bool is_keyless = get_string(asker, OPTION_NO_KEY) ||
+                      asker.words->stages[asker.stage].mode->bit & (IN_MERGE | IN_INSPECT);
+
+    if (is_kafka && !input->key && !is_keyless)
+        input->key = KAFKA_KEY;
+    if (asker.stage && asker.side == LEFT) /* rows have their time and order already */
+        return;
+    if (!input->time && format_has_messages(&input->format))
+        input->time = input->format.is_debezium ? DEBEZIUM_TIME : KAFKA_TIME;
+    if (is_kafka && !input->partition)
+        input->partition = "kafka.topic,kafka.partition";
 }
 
 void read_side(struct asker asker, struct side_plan *side)
@@ -77,6 +99,7 @@ void read_side(struct asker asker, struct side_plan *side)
     input->key = get_fields(asker, OPTION_KEY);
     read_timing(asker, input);
     input->format = read_format(asker);
+    add_message_defaults(asker, input);
     input->decimal_comma = get_string(asker, OPTION_DECIMAL_COMMA);
     input->encoding = get_string(asker, OPTION_ENCODING);
     input->skip_lines = get_string(asker, OPTION_SKIP_LINES);

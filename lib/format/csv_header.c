@@ -72,14 +72,20 @@ static bool is_as_wide(const struct csv_fields *fields, size_t width)
 static bool is_convincing(struct search *search, const struct candidate *candidate,
                           struct text rest)
 {
+    const struct candidate *best = &search->best;
     size_t width = candidate->columns.count;
     struct text next;
 
     if (candidate->held < search->insisted || width < 2)
         return false;
-    if (search->insisted >= 2 || !take_row(search, &rest, candidate->delimiter, &next))
+    if (search->insisted >= 2)
         return true;
-    return is_as_wide(&search->fields, width);
+    if (take_row(search, &rest, candidate->delimiter, &next))
+        return is_as_wide(&search->fields, width);
+
+    /* A last row that is merely wider than the header is a bad record. */
+    return best->columns.count < 2 || best->held < candidate->held ||
+           best->row.data == candidate->row.data;
 }
 
 /* Failing a convincing one, the best is the first that holds the most names, under the separator
@@ -133,6 +139,9 @@ static bool explain_absence(const struct layout *layout, const struct field *fie
     if (found == NAME_AMBIGUOUS)
         return fail(error, "more than one column is named %s", quote(field->name).string);
     names_describe(&layout->dialect.columns, field->name, "columns", &columns);
+    if (layout->dialect.columns.count == 1)
+        buffer_add_text(&columns, TEXT("; name another separator with --delimiter, or pass over "
+                                       "comments with --skip-lines"));
     fail(error, "no column %s for %s; %s", quote(field->name).string, field->option,
          buffer_string(&columns));
     buffer_free(&columns);

@@ -105,7 +105,9 @@ ALWAYS_INLINE const char *scan_string(struct scanner *s, const char *begin, stru
     bool escaped = false;
 
     while (__builtin_expect(!stands_at(at, s->end, '"'), false)) {
-        at = scan_escape(at, s->end, s->result);
+        bool is_quote = s->end - at > 1 && at[0] == '\\' && at[1] == '"'; /* JSON in a string */
+
+        at = is_quote ? at + 2 : scan_escape(at, s->end, s->result);
         if (!at)
             return NULL;
         at = next_mark(s, at);
@@ -243,8 +245,11 @@ enum json_status json_scan(struct text text, struct json_members *members, struc
         scan->cause = NULL;
         return JSON_OK;
     }
-    if (scan->stop < s.end)
+    if (scan->stop < s.end) {
+        if (*scan->stop == '\0')
+            scan->cause = "a NUL byte; if the text is UTF-16, say so with --encoding";
         return JSON_INVALID;
+    }
     scan->cause = "the text ends before the value is complete";
     return JSON_CUT;
 }

@@ -143,6 +143,11 @@ static struct value walk_path(struct walk walk, const struct json_level *level, 
     return MISSING_VALUE;
 }
 
+bool json_has(struct json_finder *finder, struct text name)
+{
+    return exact_member(finder, &finder->top, name);
+}
+
 struct value json_find(struct json_finder *finder, struct text path)
 {
     const struct json_member *member = exact_member(finder, &finder->top, path);

@@ -20,6 +20,9 @@ struct json_finder {
 void json_finder_reset(struct json_finder *finder);
 void json_finder_free(struct json_finder *finder);
 
+/* Whether the object itself has a member of exactly this name. */
+bool json_has(struct json_finder *finder, struct text name);
+
 struct value json_find(struct json_finder *finder, struct text path);
 
 /* A span as a value, unescaped if need be. */

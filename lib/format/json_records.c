@@ -30,6 +30,8 @@ enum detection json_detect(struct layout *layout, struct text text, bool is_whol
     layout->framing = FRAMING_JSON_ARRAY;
     if (*text.data == '[')
         return DETECTED;
+    if (!is_whole && text_trim(text).size == 1) /* too soon to say that it is alone on its line */
+        return DETECT_MORE;
 
     enum json_status status = json_scan(text, NULL, &scan);
     layout->framing = framing_of(text, line, status, &scan);
@@ -40,22 +42,27 @@ enum detection json_detect(struct layout *layout, struct text text, bool is_whol
     return DETECTED;
 }
 
-static enum scan_result take_value(struct scanner *scanner, struct json_span value)
+enum scan_result json_take_fields(struct scanner *scanner)
 {
     const struct layout *layout = scanner->layout;
 
-    if (value.type == VALUE_NULL)
-        return SCAN_NOTHING;
-    if (value.type != VALUE_JSON || *value.data != '{') {
-        fail(&scanner->error, "a record must be a JSON object");
-        return SCAN_BAD;
-    }
-    json_finder_reset(&scanner->finder);
     for (size_t i = 0; i < layout->field_count; i++)
         scanner->values[i] = layout->fields[i].is_computed
                                  ? MISSING_VALUE
                                  : json_find(&scanner->finder, layout->fields[i].name);
     return SCAN_RECORD;
+}
+
+static enum scan_result take_value(struct scanner *scanner, struct json_span value)
+{
+    if (value.type != VALUE_NULL && (value.type != VALUE_JSON || *value.data != '{')) {
+        fail(&scanner->error, "a record must be a JSON object");
+        return SCAN_BAD;
+    }
+    json_finder_reset(&scanner->finder);
+    if (format_has_messages(scanner->layout->options))
+        return message_take_json(scanner, value);
+    return value.type == VALUE_NULL ? SCAN_NOTHING : json_take_fields(scanner);
 }
 
 static enum scan_result refuse_line(struct scanner *scanner, enum json_status status,
@@ -68,14 +75,11 @@ static enum scan_result refuse_line(struct scanner *scanner, enum json_status st
 
 enum scan_result json_next_line(struct scanner *scanner)
 {
-    struct text line = first_line(scanner->rest), after = text_after(scanner->rest, line.size);
     struct json_scan scan;
 
-    if (after.size == 0 && (line.size == 0 || !scanner->is_last))
+    if (!scanner_take_line(scanner))
         return SCAN_DONE;
-    scanner->rest = text_after(after, line_end_size(after));
-    scanner->line = scanner->point.line++;
-    scanner->raw = text_trim(line);
+    scanner->raw = text_trim(scanner->raw);
     scanner->flags = 0;
     if (scanner->raw.size == 0)
         return SCAN_NOTHING;

@@ -62,8 +62,14 @@ size_t json_unescape(struct text string, char *out)
             return size + string.size;
         size += plain;
         string = text_after(string, plain);
-        if (plain < LANES)
+        if (plain == LANES)
+            continue;
+        if (string.data[1] == '"') { /* JSON in a string is full of these */
+            out[size++] = '"';
+            string = text_after(string, 2);
+        } else {
             size += (size_t)utf8proc_encode_char(take_escape(&string), (uint8_t *)out + size);
+        }
     }
     return size;
 }

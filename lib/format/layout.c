@@ -28,6 +28,24 @@ struct text layout_skip_lines(const struct layout *layout, struct text text, boo
     return text;
 }
 
+/* `content` has lost its leading white space, which may be an empty key and its separator. */
+static struct text whole_first_line(struct text text, const char *content)
+{
+    while (content > text.data && !is_line_end(content[-1]))
+        content--;
+    return first_line(text_between(content, text_end(text)));
+}
+
+static enum detection adopt_console(struct layout *layout, struct text line)
+{
+    char delimiter = layout->options->delimiter;
+
+    layout->dialect.syntax = SYNTAX_JSON;
+    layout->framing = FRAMING_CONSOLE;
+    layout->console = console_find_layout(line, (char)(delimiter ? delimiter : '\t'));
+    return DETECTED;
+}
+
 enum detection layout_detect(struct layout *layout, struct text head, bool is_whole,
                              struct error *error)
 {
@@ -45,6 +63,14 @@ enum detection layout_detect(struct layout *layout, struct text head, bool is_wh
         layout->skipped_lines = is_whole ? skipped : 0;
         layout->start = head.size;
         return is_whole ? DETECTED : DETECT_MORE;
+    }
+    if (format == FORMAT_KAFKA) {
+        struct text line = whole_first_line(text_after(head, layout->start), content.data);
+
+        if (!is_whole && text_end(line) == text_end(head))
+            return DETECT_MORE;
+        if (!kafka_is_json(line))
+            return adopt_console(layout, line);
     }
     if (format == FORMAT_AUTO && (layout->options->columns || layout->options->delimiter) &&
         *content.data != '{')

@@ -6,18 +6,32 @@
 #include "base/error.h"
 #include "base/regex.h"
 #include "format/csv_index.h"
+#include "format/kafka.h"
 #include "record/origin.h"
 
-enum format { FORMAT_AUTO, FORMAT_CSV, FORMAT_NDJSON };
+/* Of the fields that --format kafka and --debezium add, those that are defaults. */
+#define KAFKA_KEY "kafka.key"
+#define KAFKA_TIME "kafka.time"
+#define DEBEZIUM_TIME "debezium.time"
+
+enum format { FORMAT_AUTO, FORMAT_CSV, FORMAT_NDJSON, FORMAT_KAFKA };
 
 struct format_options {
     enum format format;
+    bool is_debezium;
     char delimiter;      /* 0 to find it */
     const char *columns; /* for a file with no header */
     struct regex *skip;
     size_t max_record_size;
     csv_indexer *indexer;
 };
+
+/* Whether records come wrapped as messages, which have a time of their own and may be tombstones.
+ */
+static inline bool format_has_messages(const struct format_options *options)
+{
+    return options->format == FORMAT_KAFKA || options->is_debezium;
+}
 
 /* A field that the command names. */
 struct field {
@@ -31,6 +45,7 @@ enum framing {
     FRAMING_JSON_LINES,
     FRAMING_JSON_STREAM, /* values over several lines, or several to a line */
     FRAMING_JSON_ARRAY,
+    FRAMING_CONSOLE, /* the lines of kafka-console-consumer */
 };
 
 struct layout {
@@ -43,6 +58,7 @@ struct layout {
     size_t start;           /* the bytes before the first record */
     uint64_t skipped_lines; /* of those, that --skip-lines matches */
     int *column_of;         /* CSV: for each field; negative if it has none */
+    struct console_layout console;
 };
 
 enum detection { DETECTED, DETECT_MORE, DETECT_FAILED };

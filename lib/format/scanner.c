@@ -18,8 +18,22 @@ void scanner_free(struct scanner *scanner)
     csv_fields_free(&scanner->fields);
     json_finder_free(&scanner->finder);
     buffer_free(&scanner->compact);
+    buffer_free(&scanner->built);
+    free(scanner->key_members.at);
     matcher_free(scanner->matcher);
     error_clear(&scanner->error);
+}
+
+bool scanner_take_line(struct scanner *scanner)
+{
+    struct text line = first_line(scanner->rest), after = text_after(scanner->rest, line.size);
+
+    if (after.size == 0 && (line.size == 0 || !scanner->is_last))
+        return false;
+    scanner->raw = line;
+    scanner->line = scanner->point.line++;
+    scanner->rest = text_after(after, line_end_size(after));
+    return true;
 }
 
 static enum scan_result skip_or_next(struct scanner *scanner)
@@ -32,9 +46,7 @@ static enum scan_result skip_or_next(struct scanner *scanner)
         scanner->line = scanner->point.line;
         return failed(&scanner->error) ? SCAN_FATAL : scanner->next_unskipped(scanner);
     }
-    scanner->raw = line;
-    scanner->line = scanner->point.line++;
-    scanner->rest = text_after(after, line_end_size(after));
+    scanner_take_line(scanner);
     scanner->indexed = NULL;
     return SCAN_SKIPPED;
 }
@@ -50,6 +62,8 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
     scanner->indexed = NULL;
     if (layout->framing == FRAMING_CSV)
         scanner->next = csv_next;
+    else if (layout->framing == FRAMING_CONSOLE)
+        scanner->next = message_next_line;
     else
         scanner->next = layout_is_line_based(layout) ? json_next_line : json_next_value;
     scanner->next_unskipped = scanner->next;

@@ -30,9 +30,11 @@ struct scanner {
     struct text raw;
     uint64_t line;
     unsigned flags;
-    struct text body;     /* if RECORD_BODY */
-    struct value *values; /* the caller's array, by field */
-    struct error error;   /* with no place; the caller clears it */
+    struct text body;          /* if RECORD_BODY */
+    struct value *values;      /* the caller's array, by field */
+    struct error error;        /* with no place; the caller clears it */
+    struct value message_key;  /* if RECORD_BODY; these stand in for what a tombstone lacks */
+    struct value message_time; /* in milliseconds since the epoch */
 
     struct text rest;
     struct scan_point point; /* of `rest` */
@@ -52,6 +54,8 @@ struct scanner {
 
     struct json_finder finder;
     struct buffer compact;
+    struct buffer built; /* the body */
+    struct json_members key_members;
 };
 
 void scanner_init(struct scanner *scanner, struct value *values, struct budget *budget);
@@ -61,7 +65,15 @@ void scanner_free(struct scanner *scanner);
 void scanner_start(struct scanner *scanner, const struct layout *layout, struct text text,
                    struct scan_point point, bool is_last);
 
+/* What the key of the message just found says of a key field: the member of that name, if the key
+ * is a JSON object, else the whole key if the field is the only one. */
+struct value message_key_part(struct scanner *scanner, struct text name, bool is_only_part);
+
 /* For scanner_next. */
+bool scanner_take_line(struct scanner *scanner);
+enum scan_result json_take_fields(struct scanner *scanner);
+enum scan_result message_take_json(struct scanner *scanner, struct json_span span);
+enum scan_result message_next_line(struct scanner *scanner);
 enum scan_result csv_next(struct scanner *scanner);
 enum scan_result json_next_line(struct scanner *scanner);
 enum scan_result json_next_value(struct scanner *scanner);

@@ -163,6 +163,20 @@ static int ask_for_compound(struct input *input, const char *list, const char *o
                       (struct recipe){.parts = ask_for(input, list, option)});
 }
 
+/* A message's own time is in milliseconds, whatever --time-format says of the fields. */
+static void make_time_formats(struct input *input, struct error *error)
+{
+    const struct input_options *options = &input->options;
+    bool has_messages = options->time && format_has_messages(&options->format);
+    bool is_own = has_messages && (strcmp(options->time, KAFKA_TIME) == 0 ||
+                                   strcmp(options->time, DEBEZIUM_TIME) == 0);
+
+    input->time_format =
+        time_format_new(is_own ? "ms" : options->time_format, options->timezone, error);
+    if (has_messages && !is_own)
+        input->tombstone_format = time_format_new("ms", NULL, error);
+}
+
 bool input_init(struct input *input, const struct input_options *options, struct error *error)
 {
     input->binder = (struct binder){bind_field, bind_input, false};
@@ -174,6 +188,7 @@ bool input_init(struct input *input, const struct input_options *options, struct
     input->where = compile(input, options->where, "--where", error);
     input->delete_if = compile(input, options->delete_if, "--delete-if", error);
     input->partition_slot = ask_for_compound(input, options->partition, "--partition");
+    input->rule_id = ask_for(input, options->rule_id, "--rule-id");
     input->rule_id_slot = ask_for_compound(input, options->rule_id, "--rule-id");
     input->rule_condition_slot =
         ask_for_compound(input, options->rule_condition, "--rule-condition");
@@ -185,7 +200,7 @@ bool input_init(struct input *input, const struct input_options *options, struct
         if (failed(error))
             fail_at(error, "--skip-lines");
     }
-    input->time_format = time_format_new(options->time_format, options->timezone, error);
+    make_time_formats(input, error);
     return !failed(error);
 }
 
@@ -203,7 +218,10 @@ void input_free(struct input *input)
     free(input->fields);
     free(input->key.at);
     free(input->time.at);
+    free(input->rule_id.at);
     free(input->slots.at);
     if (input->time_format)
         time_format_free(input->time_format);
+    if (input->tombstone_format)
+        time_format_free(input->tombstone_format);
 }

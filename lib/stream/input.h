@@ -65,8 +65,10 @@ struct input {
     size_t field_capacity;
     struct field_list key;
     struct field_list time;
+    struct field_list rule_id;
     struct field_list slots; /* the fields that its records keep */
     struct time_format *time_format;
+    struct time_format *tombstone_format; /* if a message's own time stands in for `time` */
 
     struct recipe *recipes;
     size_t recipe_count;

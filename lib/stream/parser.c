@@ -11,6 +11,7 @@ struct parser {
     struct refiner *refiner;
     struct value *values; /* by field */
     struct value *slots;  /* and room for two more: a later time, and a body */
+    bool is_tombstone;    /* as it was read, not by --delete-if */
     struct time_cache time_cache;
     struct timestamp timestamp;
     struct buffer key;
@@ -81,12 +82,28 @@ static struct text join_time_fields(struct parser *parser)
     return buffer_text(&parser->time);
 }
 
+/* A deleted row may still have its time, but that is not when it was deleted. */
+static bool read_tombstone_time(struct parser *parser, struct draft *draft)
+{
+    struct scanner *scanner = &parser->scanner;
+
+    if (value_is_null(scanner->message_time))
+        return fail(&scanner->error, "a tombstone takes the time of its message, which has none");
+    if (!timestamp_parse(parser->input->tombstone_format, &(struct time_cache){0},
+                         value_text(scanner->message_time), &parser->timestamp, &scanner->error))
+        return false;
+    draft->time = parser->timestamp.time;
+    return true;
+}
+
 ALWAYS_INLINE bool read_time(struct parser *parser, struct draft *draft)
 {
     const struct field_list *fields = &parser->input->time;
 
     if (fields->count == 0)
         return true;
+    if (parser->is_tombstone && parser->input->tombstone_format)
+        return read_tombstone_time(parser, draft);
     for (size_t i = 0; i < fields->count; i++)
         if (value_is_null(parser->values[fields->at[i]]))
             return refuse_null_time(parser, fields->at[i]);
@@ -161,13 +178,28 @@ static void note_fields_seen(const struct parser *parser, struct parsed *parsed)
             parsed->seen |= unseen & -unseen;
 }
 
+/* Fills in the fields that a tombstone lacks from the key of its message. */
+static void stand_in(struct parser *parser, const struct field_list *fields)
+{
+    for (size_t i = 0; i < fields->count; i++)
+        if (value_is_null(parser->values[fields->at[i]]))
+            parser->values[fields->at[i]] = message_key_part(
+                &parser->scanner, parser->input->fields[fields->at[i]].name, fields->count == 1);
+}
+
 static enum scan_result take_record(struct parser *parser, uint32_t origin, struct parsed *parsed)
 {
+    parser->is_tombstone = parser->scanner.flags & RECORD_TOMBSTONE;
+    if (parser->is_tombstone)
+        stand_in(parser, &parser->input->rule_id);
+
     enum scan_result result = parser->refiner ? refiner_run(parser->refiner) : SCAN_RECORD;
 
     note_fields_seen(parser, parsed);
     if (result != SCAN_RECORD)
         return result;
+    if (parser->is_tombstone)
+        stand_in(parser, &parser->input->key);
 
     struct draft draft = start_draft(parser, origin, parser->scanner.flags);
     if (!read_time(parser, &draft))
