@@ -1,15 +1,22 @@
 #include "command.h"
 
-#include <sched.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-enum { MOST_THREADS = 1024 };
+#include "machine.h"
 
-static size_t available_cpus(void)
+enum { MOST_THREADS = 1024, LEAST_MEMORY = 1024 * 1024 };
+
+static const char *temp_dir(struct asker asker)
 {
-    cpu_set_t cpus;
+    const char *given = get_string(asker, OPTION_TEMP_DIR), *usual = getenv("TMPDIR");
 
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+    if (given && access(given, W_OK | X_OK) < 0)
+        refuse_value(asker, OPTION_TEMP_DIR, strerror(errno));
+    if (given)
+        return given;
+    return usual && *usual ? usual : "/tmp";
 }
 
 static size_t read_limit(void)
@@ -78,6 +85,7 @@ static void adopt_rows(struct asker asker, struct stage_plan *stage)
     if (stage[-1].join.window.is_cogroup)
         fail(asker.error, "--cogroup must be in the last stage");
     stage->sides[LEFT].input.time = stage[-1].sides[LEFT].input.time;
+    stage->sides[LEFT].input.is_timed_now = stage[-1].sides[LEFT].input.is_timed_now;
 }
 
 static void assign_operands(struct asker asker, struct stage_plan *stage)
@@ -108,8 +116,11 @@ static void assign_operands(struct asker asker, struct stage_plan *stage)
 static void read_stage(struct asker asker, struct stage_plan *stage)
 {
     assign_operands(asker, stage);
-    for (asker.side = LEFT; asker.side <= RIGHT; asker.side++)
+    for (asker.side = LEFT; asker.side <= RIGHT; asker.side++) {
         read_side(asker, &stage->sides[asker.side]);
+        if (stage->sides[asker.side].input.paths)
+            read_live(asker, &stage->sides[asker.side].input);
+    }
     asker.side = BOTH_SIDES;
     if (asker.stage && stage[-1].join.mode == &inspect_mode)
         fail(asker.error, "inspect has no rows for 'then'");
@@ -147,6 +158,10 @@ static void read_run(struct asker asker, struct plan *plan)
     plan->select = get_string(asker, OPTION_SELECT);
     plan->output_format = get_choice(asker, OPTION_OUTPUT_FORMAT, -1) + 1;
     plan->threads = get_number(asker, OPTION_THREADS, 1, MOST_THREADS, available_cpus());
+    plan->metrics = get_string(asker, OPTION_METRICS);
+    plan->memory =
+        get_size(asker, OPTION_MEMORY, LEAST_MEMORY, SIZE_MAX / 16, available_memory() / 4);
+    plan->temp_dir = temp_dir(asker);
     plan->read_limit = read_limit();
 }
 

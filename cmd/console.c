@@ -8,6 +8,7 @@
 
 #define PROGRESS_PERIOD (250 * MILLISECOND)
 #define LOGGED_PROGRESS_PERIOD (10 * SECOND)
+#define HINT_DELAY (2 * SECOND)
 #define ERASE_LINE "\r\033[K"
 
 struct console console_for(const struct command *command)
@@ -21,6 +22,8 @@ struct console console_for(const struct command *command)
         console.verbosity = VERBOSITY_VERBOSE;
     console.shows_progress = console.verbosity == VERBOSITY_VERBOSE && !rows_on_screen;
     console.next_progress = clock_read(CLOCK_MONOTONIC) + PROGRESS_PERIOD;
+    if (console.is_terminal && console.verbosity == VERBOSITY_VERBOSE)
+        console.hint_due = clock_read(CLOCK_MONOTONIC) + HINT_DELAY;
     return console;
 }
 
@@ -71,14 +74,23 @@ static void show_progress(struct console *console, const struct report *report)
     console->shown_read = report_total(report, COUNT_READ) + report->rows;
 }
 
-int64_t console_update(struct console *console, struct run *run)
+static int64_t update_hint(struct console *console, const struct run *run)
 {
-    struct names *warnings = run_warnings(run);
+    if (!console->hint_due)
+        return TIME_MAX;
+    int64_t left = console->hint_due - clock_read(CLOCK_MONOTONIC);
+    if (left > 0)
+        return left;
+    console->hint_due = 0;
+    if (run_awaits_end(run))
+        console_say(console, "", "waiting for the end of a pipe; --max-delay DUR would stream it");
+    return TIME_MAX;
+}
+
+static int64_t update_progress(struct console *console, const struct run *run)
+{
     struct report report;
 
-    for (size_t i = 0; i < warnings->count; i++)
-        console_say(console, "warning: ", warnings->at[i].data);
-    names_free(warnings);
     if (!console->shows_progress)
         return TIME_MAX;
     run_report(run, &report);
@@ -92,6 +104,18 @@ int64_t console_update(struct console *console, struct run *run)
     console->next_progress =
         now + (console->is_terminal ? PROGRESS_PERIOD : LOGGED_PROGRESS_PERIOD);
     return TIME_MAX;
+}
+
+int64_t console_update(struct console *console, struct run *run)
+{
+    struct names *warnings = run_warnings(run);
+
+    for (size_t i = 0; i < warnings->count; i++)
+        console_say(console, "warning: ", warnings->at[i].data);
+    names_free(warnings);
+
+    int64_t until_hint = update_hint(console, run), until_progress = update_progress(console, run);
+    return MIN(until_hint, until_progress);
 }
 
 static bool is_worth_showing(const struct report *report, enum count kind)

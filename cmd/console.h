@@ -12,6 +12,7 @@ struct console {
     bool has_progress_line; /* on the screen now */
     int64_t next_progress;
     uint64_t shown_read;
+    int64_t hint_due; /* 0 once it has been dealt with */
 };
 
 struct console console_for(const struct command *command);

@@ -31,9 +31,14 @@ static void check_keys(struct asker asker, const struct stage_plan *stage, bool 
     }
 }
 
+static bool has_time(const struct stage_plan *stage, enum side side)
+{
+    return stage->sides[side].input.time || stage->sides[side].input.is_timed_now;
+}
+
 static void require_time(struct asker asker, const struct stage_plan *stage, enum side side)
 {
-    if (stage->sides[side].input.time)
+    if (has_time(stage, side))
         return;
     if (side == LEFT && asker.stage)
         fail(asker.error, "the rows before 'then' need a time; give the first stage --time FIELD");
@@ -118,7 +123,7 @@ static void check_times(struct asker asker, const struct stage_plan *stage, unsi
         mode & (IN_INTERVAL | IN_RECONCILE | IN_WINDOW) || get_string(asker, OPTION_TTL);
 
     /* A LEFT with no time would come before every version or rule that has one. */
-    if (needs_both || (mode & (IN_TEMPORAL | IN_BROADCAST) && stage->sides[RIGHT].input.time))
+    if (needs_both || (mode & (IN_TEMPORAL | IN_BROADCAST) && has_time(stage, RIGHT)))
         require_time(asker, stage, LEFT);
     if (needs_both)
         require_time(asker, stage, RIGHT);
@@ -129,14 +134,16 @@ void read_join(struct asker asker, struct stage_plan *stage)
     const struct mode_entry *mode = asker.words->stages[asker.stage].mode;
     struct join_options *join = &stage->join;
 
-    join->mode = mode->mode;
+    join->mode = get_string(asker, OPTION_EAGER) ? &eager_mode : mode->mode;
+    join->ends_with_left = mode->bit & (IN_TEMPORAL | IN_BROADCAST);
     join->kind = get_choice(asker, OPTION_JOIN, JOIN_INNER);
     join->on = get_string(asker, OPTION_ON);
     join->compare = get_string(asker, OPTION_COMPARE);
     join->trace = get_string(asker, OPTION_TRACE);
     join->upper = get_duration(asker, OPTION_TTL, TIME_MAX);
     join->lower = -join->upper;
-    join->is_right_first = !stage->sides[RIGHT].input.time;
+    join->is_right_first =
+        !has_time(stage, RIGHT) && stage->sides[RIGHT].input.idle_timeout == TIME_MAX;
     if (stage->has_right)
         check_keys(asker, stage, mode->bit & (IN_BROADCAST | IN_INSPECT));
     check_times(asker, stage, mode->bit);

@@ -7,6 +7,9 @@ tjoin_SOURCES = \
 	cmd/help.h \
 	cmd/input_options.c \
 	cmd/join_options.c \
+	cmd/live_options.c \
+	cmd/machine.c \
+	cmd/machine.h \
 	cmd/main.c \
 	cmd/options.c \
 	cmd/options.h \

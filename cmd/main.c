@@ -27,18 +27,22 @@ static void occupy_closed_descriptors(void)
 static void drive(struct run *run, struct console *console)
 {
     int wake = signals_catch(run_is_live(run));
-    struct signals signals = {0};
+    bool is_stopping = false;
     struct report report;
 
-    while (!signals.stop) {
+    for (;;) {
         enum progress progress = run_step(run);
         int64_t patience = console_update(console, run);
 
-        if (progress == FINISHED || progress == STOPPED)
+        if (progress == FINISHED || progress == STOPPED || (progress == MUST_WAIT && is_stopping))
             return;
         if (progress == MUST_WAIT)
             run_wait(run, wake, patience);
-        signals = signals_take();
+
+        struct signals signals = signals_take();
+        if (signals.stop)
+            run_stop_reading(run);
+        is_stopping |= signals.stop;
         if (signals.report) {
             run_report(run, &report);
             console_show_counts(console, &report);
@@ -73,7 +77,7 @@ static bool inform(const struct words *words, struct error *error)
         puts("tjoin " PACKAGE_VERSION);
     else
         return false;
-    if (fflush(stdout) != 0)
+    if (fflush(stdout) != 0 || ferror(stdout))
         fail_errno(error, "standard output: cannot write");
     return true;
 }

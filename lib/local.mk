@@ -80,6 +80,7 @@ libtjoin_a_SOURCES = \
 	lib/io/recode.c \
 	lib/io/source.h \
 	lib/join/broadcast.c \
+	lib/join/eager.c \
 	lib/join/findings.h \
 	lib/join/inspect.c \
 	lib/join/interval.c \
@@ -101,6 +102,7 @@ libtjoin_a_SOURCES = \
 	lib/output/inspection_json.c \
 	lib/output/inspection_text.c \
 	lib/output/json_rows.c \
+	lib/output/metrics.c \
 	lib/output/outputs.c \
 	lib/output/outputs.h \
 	lib/output/raw_rows.c \
@@ -121,6 +123,7 @@ libtjoin_a_SOURCES = \
 	lib/run/build.c \
 	lib/run/link.c \
 	lib/run/link.h \
+	lib/run/memory.c \
 	lib/run/pipeline.h \
 	lib/run/plan.h \
 	lib/run/route.c \
@@ -131,16 +134,22 @@ libtjoin_a_SOURCES = \
 	lib/run/wait.c \
 	lib/store/store.c \
 	lib/store/store.h \
+	lib/store/swap.c \
+	lib/store/swap.h \
 	lib/store/table.c \
 	lib/store/table.h \
 	lib/stream/batch.c \
 	lib/stream/batch.h \
+	lib/stream/file_feed.c \
+	lib/stream/file_feed.h \
 	lib/stream/input.c \
 	lib/stream/input.h \
 	lib/stream/intake.c \
 	lib/stream/intake.h \
 	lib/stream/merge.c \
 	lib/stream/merge.h \
+	lib/stream/pages.c \
+	lib/stream/pages.h \
 	lib/stream/parser.c \
 	lib/stream/parser.h \
 	lib/stream/partitions.c \
@@ -153,6 +162,10 @@ libtjoin_a_SOURCES = \
 	lib/stream/scope.h \
 	lib/stream/sequencer.c \
 	lib/stream/sequencer.h \
+	lib/stream/silence.c \
+	lib/stream/silence.h \
+	lib/stream/spill.c \
+	lib/stream/spill.h \
 	lib/stream/subject.c \
 	lib/value/calendar.c \
 	lib/value/calendar.h \

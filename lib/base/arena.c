@@ -11,7 +11,8 @@ struct piece {
     size_t size;
 };
 
-enum { OVERHEAD = sizeof(struct piece) + PADDING };
+enum { OVERHEAD = CHUNK_SIZE - CHUNK_ROOM };
+_Static_assert(OVERHEAD >= sizeof(struct piece) + PADDING, "a piece has room for its head");
 
 static void start_piece(struct arena *arena, struct piece *piece)
 {
@@ -50,4 +51,13 @@ void arena_rewind(struct arena *arena)
     arena_clear(arena);
     newest->older = NULL;
     start_piece(arena, newest);
+}
+
+size_t arena_size(const struct arena *arena)
+{
+    size_t size = 0;
+
+    for (const struct piece *piece = arena->pieces; piece; piece = piece->older)
+        size += piece->size;
+    return size;
 }

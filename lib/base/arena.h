@@ -4,6 +4,10 @@
 #define TJOIN_BASE_ARENA_H
 
 #include "base/budget.h"
+#include "base/text.h"
+
+/* The most that one chunk holds. */
+enum { CHUNK_ROOM = CHUNK_SIZE - 16 - PADDING };
 
 struct arena {
     struct budget *budget;
@@ -29,5 +33,7 @@ static inline void *arena_take(struct arena *arena, size_t size)
     arena->free += size;
     return arena->free - size;
 }
+
+size_t arena_size(const struct arena *arena);
 
 #endif

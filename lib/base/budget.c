@@ -17,6 +17,7 @@ struct stack {
 };
 
 struct budget {
+    size_t limit;
     atomic_size_t used;
     pthread_mutex_t lock;
     struct stack spare; /* chunks */
@@ -65,10 +66,21 @@ static int is_recycled(size_t size)
 #endif
 }
 
-struct budget *budget_new(void)
+/* Spare chunks take memory too, which a large block may need. */
+static void release_spares(struct budget *budget)
+{
+    pthread_mutex_lock(&budget->lock);
+    if (budget->used + budget->spare.count * CHUNK_SIZE > budget->limit)
+        for (size_t i = 0; i < budget->spare.count; i++)
+            madvise(budget->spare.at[i], CHUNK_SIZE, MADV_DONTNEED);
+    pthread_mutex_unlock(&budget->lock);
+}
+
+struct budget *budget_new(size_t limit)
 {
     struct budget *budget = xcalloc(1, sizeof *budget);
 
+    budget->limit = limit;
     pthread_mutex_init(&budget->lock, NULL);
     return budget;
 }
@@ -88,8 +100,9 @@ void *budget_take(struct budget *budget, size_t size)
     char *block;
 
     size = round_up(MAX(size, 1), CACHE_LINE);
-    atomic_fetch_add_explicit(&budget->used, size, memory_order_relaxed);
+    budget_charge(budget, (ptrdiff_t)size);
     if (size >= HUGE_PAGE) {
+        release_spares(budget);
         block = map_aligned(round_up(size, HUGE_PAGE));
         madvise(block, size, MADV_HUGEPAGE);
         return block;
@@ -107,7 +120,7 @@ void *budget_take(struct budget *budget, size_t size)
 void budget_return(struct budget *budget, void *block, size_t size)
 {
     size = round_up(MAX(size, 1), CACHE_LINE);
-    atomic_fetch_sub_explicit(&budget->used, size, memory_order_relaxed);
+    budget_charge(budget, -(ptrdiff_t)size);
     if (size >= HUGE_PAGE) {
         munmap(block, round_up(size, HUGE_PAGE));
     } else if (is_recycled(size)) {
@@ -119,7 +132,17 @@ void budget_return(struct budget *budget, void *block, size_t size)
     }
 }
 
-size_t budget_used(struct budget *budget)
+size_t budget_limit(const struct budget *budget)
 {
-    return atomic_load_explicit(&budget->used, memory_order_relaxed);
+    return budget->limit;
+}
+
+bool budget_is_exceeded(struct budget *budget)
+{
+    return atomic_load_explicit(&budget->used, memory_order_relaxed) > budget->limit;
+}
+
+void budget_charge(struct budget *budget, ptrdiff_t size)
+{
+    atomic_fetch_add_explicit(&budget->used, (size_t)size, memory_order_relaxed);
 }

@@ -24,6 +24,31 @@ bool write_all(int fd, struct text bytes)
     return true;
 }
 
+bool read_at(int fd, off_t *offset, void *into, size_t size)
+{
+    for (char *at = into, *end = at + size; at < end;) {
+        ssize_t got = pread(fd, at, (size_t)(end - at), *offset);
+
+        if (got == 0)
+            errno = ENODATA;
+        if (got <= 0)
+            return false;
+        at += got;
+        *offset += got;
+    }
+    return true;
+}
+
+void free_range(int fd, off_t offset, size_t size)
+{
+    fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, (off_t)size);
+}
+
+bool fail_temporary(struct error *error, const char *directory)
+{
+    return fail_errno(error, "%s: cannot spill there (see --temp-dir and --memory)", directory);
+}
+
 int open_nameless(const char *directory, mode_t mode)
 {
     char path[PATH_MAX];

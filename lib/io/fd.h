@@ -4,9 +4,19 @@
 
 #include <sys/types.h>
 
+#include "base/error.h"
 #include "base/text.h"
 
 bool write_all(int fd, struct text bytes);
+
+/* Reads exactly `size` bytes, and moves the offset past them. */
+bool read_at(int fd, off_t *offset, void *into, size_t size);
+
+/* Gives the space back, where the file system can take it. */
+void free_range(int fd, off_t offset, size_t size);
+
+/* For any failure with a temporary file. Returns false. */
+bool fail_temporary(struct error *error, const char *directory);
 
 /* A file in `directory` that has no name, so that nothing is left behind however the process ends.
  * Returns -1 on failure. */

@@ -2,15 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/inotify.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "io/fd.h"
 
 enum { PIPE_CAPACITY = 1024 * 1024 };
 
@@ -28,6 +31,8 @@ struct reading {
     struct infile *file;
     int fd;
     off_t offset;
+    char last[64]; /* before the offset, in a followed file */
+    size_t last_size;
 };
 
 static bool is_standard_input(const struct infile *file)
@@ -89,11 +94,39 @@ bool infile_open(struct infile *file, const char *path, struct infile *const *ea
 
 void infile_close(struct infile *file)
 {
-    if (!file->tee)
-        return;
-    close(file->pipe);
-    buffer_free(&file->tee->backlog);
+    if (file->pipe >= 0)
+        close(file->pipe);
+    if (file->tee)
+        buffer_free(&file->tee->backlog);
     free(file->tee);
+}
+
+/* The directory tells of a new file under the name, the file of its growth under any name. */
+static bool watch(const struct infile *file)
+{
+    char *path = xstrdup(file->path);
+    bool is_watched = inotify_add_watch(file->pipe, file->path, IN_MODIFY) >= 0 &&
+                      inotify_add_watch(file->pipe, dirname(path), IN_CREATE | IN_MOVED_TO) >= 0;
+
+    free(path);
+    return is_watched;
+}
+
+bool infile_follow(struct infile *file, struct error *error)
+{
+    if (!S_ISREG(file->status.st_mode))
+        return true;
+    if (is_standard_input(file))
+        file->path = "/dev/stdin";
+    file->is_followed = true;
+    file->pipe = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    return (file->pipe >= 0 && watch(file)) || fail_errno(error, "%s: cannot follow", file->path);
+}
+
+void infile_rewind(struct infile *file)
+{
+    file->start = 0;
+    stat(file->path, &file->status);
 }
 
 /* Standard input can't be made non-blocking without upsetting whoever shares it, and a FIFO that
@@ -159,6 +192,8 @@ static bool reopen(struct reading *reading, struct error *error)
     reading->fd = open_file(reading->file);
     if (reading->fd < 0 || fstat(reading->fd, &status) < 0)
         return fail_errno(error, "cannot open");
+    if (reading->file->is_followed)
+        reading->file->status = status;
     return same_file(&status, &reading->file->status) ||
            fail(error, "the file was replaced while it was being read");
 }
@@ -189,13 +224,53 @@ static ssize_t read_regular(struct source *source, char *into, size_t size, stru
     ssize_t got = pread(reading->fd, into, MIN(size, reading->file->read_limit), reading->offset);
     if (got < 0)
         fail_errno(error, "cannot read");
-    else if (got == 0 && has_shrunk(reading))
+    else if (got == 0 && !reading->file->is_followed && has_shrunk(reading))
         fail(error, "the file shrank while it was being read");
     else
         reading->offset += got;
     if (reading->file->is_crowded)
         put_down(reading);
     return failed(error) ? SOURCE_FAILED : got;
+}
+
+/* A file that is truncated and soon grows again is known by its last bytes having changed. */
+static bool is_intact(const struct reading *reading)
+{
+    char now[sizeof reading->last];
+    off_t offset = reading->offset - (off_t)reading->last_size;
+
+    return reading->fd < 0 || (read_at(reading->fd, &offset, now, reading->last_size) &&
+                               memcmp(now, reading->last, reading->last_size) == 0);
+}
+
+static bool has_successor(const struct infile *file)
+{
+    struct stat named;
+
+    watch(file);
+    return stat(file->path, &named) == 0 && named.st_size > 0 && !same_file(&named, &file->status);
+}
+
+static ssize_t read_followed(struct source *source, char *into, size_t size, struct error *error)
+{
+    struct reading *reading = (struct reading *)source;
+    char events[4096];
+
+    while (read(reading->file->pipe, events, sizeof events) > 0)
+        continue;
+    if (!is_intact(reading))
+        return SOURCE_END;
+
+    /* Asked first: once the writer has moved on, what is left here is all there will be. */
+    bool is_over = has_successor(reading->file) && reading->fd >= 0;
+    ssize_t got = read_regular(source, into, size, error);
+    if (got > 0) {
+        off_t offset = MAX(reading->offset - (off_t)sizeof reading->last, 0);
+
+        reading->last_size = (size_t)(reading->offset - offset);
+        read_at(reading->fd, &offset, reading->last, reading->last_size);
+    }
+    return got == SOURCE_END && !is_over ? SOURCE_WAIT : got;
 }
 
 static void close_reading(struct source *source)
@@ -208,7 +283,11 @@ struct source *infile_read(struct infile *file)
 {
     struct reading *reading = xmalloc(sizeof *reading);
 
-    *reading = (struct reading){
-        {file->tee ? read_pipe : read_regular, close_reading}, file, -1, file->start};
+    *reading = (struct reading){.source = {file->tee ? read_pipe : read_regular, close_reading},
+                                .file = file,
+                                .fd = -1,
+                                .offset = file->start};
+    if (file->is_followed)
+        reading->source.read = read_followed;
     return &reading->source;
 }

@@ -27,7 +27,7 @@ static void *open_inspection(struct joiner *joiner)
 
     self->findings.joiner = self->joiner = joiner;
     self->findings.side_count = catalog->input_count;
-    self->copies.budget = joiner->stores->budget;
+    self->copies.budget = joiner->stores->table.budget;
     for (size_t side = 0; side < catalog->input_count; side++)
         self->findings.sides[side].intake = &joiner->scope.type.intakes[side];
 

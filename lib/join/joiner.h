@@ -21,6 +21,9 @@ struct outlet {
 /* After the two sides' stores come two that a mode may use as indexes into them. */
 enum { FIRST_INDEX = 2, STORE_COUNT = 4 };
 
+/* How many records may be taken, or rows written, between calls of swap_trim. */
+enum { SWAP_SLICE = 16 };
+
 struct joiner {
     const struct join_options *options;
     size_t right; /* RIGHT's place in a row; LEFT has those before it */
@@ -89,10 +92,11 @@ static inline void joiner_write_row(struct joiner *joiner)
 {
     if (failed(joiner->error))
         return;
-    if (joiner->options->window.size)
+    if (joiner->options->window.size && joiner_writes_pairs(joiner))
         joiner->row.window = joiner->window;
     joiner->rows->write(joiner->rows, &joiner->row);
-    joiner->row_count++;
+    if (++joiner->row_count % SWAP_SLICE == 0)
+        swap_trim(joiner->stores->table.swap);
 }
 
 /* Here and below, `a` and `b` are one record of each side, in either order. */

@@ -17,12 +17,15 @@ struct mode {
     /* Optional: all records before `now` have been taken. TIME_MAX is the end. */
     void (*advance)(void *state, int64_t now);
 
+    /* Optional: in place of joiner_earliest, if the stores are not in time order. */
+    int64_t (*earliest)(const void *state, int64_t now);
+
     /* Optional: sees late and bad records, which then need no output. */
     void (*observe)(void *state, const struct record *event);
 };
 
-extern const struct mode interval_mode, reconcile_mode, window_mode, session_mode, temporal_mode,
-    broadcast_mode, merge_mode, inspect_mode;
+extern const struct mode interval_mode, eager_mode, reconcile_mode, window_mode, session_mode,
+    temporal_mode, broadcast_mode, merge_mode, inspect_mode;
 
 /* Whether a deadline has passed. At the end, all have. */
 static inline bool is_past(int64_t deadline, int64_t now)

@@ -31,6 +31,7 @@ struct join_options {
     const char *trace; /* the key that `inspect` follows */
     int64_t lower;     /* the least and the greatest of right's time less left's */
     int64_t upper;
+    bool ends_with_left; /* RIGHT is only looked up in */
     bool is_right_first; /* all of RIGHT comes before any of LEFT */
     struct window_options window;
     struct temporal_options temporal;

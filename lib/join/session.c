@@ -8,16 +8,27 @@
 
 struct sessions {
     struct panes panes;
-    struct entry *cursors[2];
+    handle cursors[2]; /* 0 at the end */
 };
+
+static handle handle_of(const struct entry *entry)
+{
+    return entry ? entry->self : 0;
+}
+
+static struct entry *at_cursor(const struct sessions *self, enum side side)
+{
+    return self->cursors[side] ? store_at(&self->panes.joiner->stores[side], self->cursors[side])
+                               : NULL;
+}
 
 static void *open_sessions(struct joiner *joiner)
 {
     struct sessions *self = xmalloc(sizeof *self);
 
-    *self =
-        (struct sessions){.panes.joiner = joiner,
-                          .cursors = {joiner->stores[LEFT].oldest, joiner->stores[RIGHT].oldest}};
+    *self = (struct sessions){.panes.joiner = joiner,
+                              .cursors = {handle_of(joiner->stores[LEFT].oldest),
+                                          handle_of(joiner->stores[RIGHT].oldest)}};
     return self;
 }
 
@@ -46,7 +57,7 @@ static void release_all(struct sessions *self, enum side side, struct entry *ent
         joiner_release(self->panes.joiner, entry);
     }
     if (store_compact(store))
-        self->cursors[side] = store->oldest; /* passing a record again does no harm */
+        self->cursors[side] = handle_of(store->oldest); /* passing a record again does no harm */
 }
 
 static void end_session(struct sessions *self, struct entry *last, int64_t end)
@@ -69,13 +80,14 @@ static void advance(void *state, int64_t now)
     struct sessions *self = state;
     struct joiner *joiner = self->panes.joiner;
 
-    for (struct entry *entry; (entry = earlier_entry(self->cursors[LEFT], self->cursors[RIGHT]));) {
+    for (struct entry *entry;
+         (entry = earlier_entry(at_cursor(self, LEFT), at_cursor(self, RIGHT)));) {
         int64_t end = time_add(entry->record.time, joiner->options->window.size);
         enum side side = record_side(&entry->record);
 
         if (!is_past(end, now))
             return;
-        self->cursors[side] = store_after(&joiner->stores[side], entry);
+        self->cursors[side] = handle_of(store_after(&joiner->stores[side], entry));
         if (is_last_of_key(joiner, entry))
             end_session(self, entry, end);
     }
@@ -91,7 +103,7 @@ static void take(void *state, const struct item *item, const struct item *end)
 
         struct entry *entry = joiner_hold(self->panes.joiner, item->record);
         if (!self->cursors[record_side(item->record)])
-            self->cursors[record_side(item->record)] = entry;
+            self->cursors[record_side(item->record)] = entry->self;
     }
 }
 

@@ -12,6 +12,7 @@ struct report {
     struct {
         const char *name;
         struct counts counts;
+        size_t state_bytes;
     } sides[2 * MAX_INPUTS];
 };
 
@@ -19,6 +20,9 @@ uint64_t report_total(const struct report *report, enum count kind);
 
 /* As --stats writes it. */
 void report_add_json(const struct report *report, struct buffer *out);
+
+/* As --metrics writes it. */
+void report_add_metrics(const struct report *report, struct buffer *out);
 
 void json_add_seconds(struct buffer *out, int64_t duration);
 

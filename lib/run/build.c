@@ -54,6 +54,13 @@ static void compile_stage(struct run *run, struct stage *stage, struct row_type 
     joiner->compare = scope_compile(&joiner->scope, options->compare, "--compare");
 }
 
+static bool makes_live(const struct run *run, const struct input_options *options)
+{
+    return options->follows || options->is_timed_now || options->is_eager ||
+           options->idle_timeout != TIME_MAX ||
+           (run->context.pipe_count && options->max_delay != NO_DELAY);
+}
+
 /* At equal times RIGHT comes first, so it has the first rank. */
 static void add_feeds(struct run *run, struct stage *stage)
 {
@@ -66,7 +73,7 @@ static void add_feeds(struct run *run, struct stage *stage)
             continue;
         for (size_t i = 0; i < intake->feed_count; i++)
             merge_add_feed(&stage->merge, &intake->feeds[i].feed);
-        run->is_live |= run->context.pipe_count && intake->input.options.max_delay != NO_DELAY;
+        run->is_live |= makes_live(run, &intake->input.options);
     }
 }
 
@@ -79,7 +86,7 @@ void build_stages(struct run *run)
     for (size_t i = 0; i < run->plan->stage_count; i++) {
         struct stage *stage = &run->stages[i];
 
-        stage_init(stage, &run->plan->stages[i], run->context.budget, run->error);
+        stage_init(stage, &run->plan->stages[i], run->context.budget, run->swap, run->error);
         stage->first_timed = &run->first_timed;
         if (i == 0)
             add_input(run, stage, LEFT, seed);

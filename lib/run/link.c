@@ -53,7 +53,8 @@ static void take_row(struct sink *sink, const struct row *row)
     draft.hash = key_hash(draft.key, link->seed);
     row_pack(row, link->from->joiner.right + 1, &link->packed);
     draft.raw = buffer_text(&link->packed);
-    items_add(&link->items, draft.time, record_make(&link->batch.arena, &draft));
+    items_add(&link->items, link->feed.merge->is_eager ? TIME_MIN : draft.time,
+              record_make(&link->batch.arena, &draft));
 }
 
 static void take_reject(struct sink *sink, const struct row *row)
@@ -62,7 +63,8 @@ static void take_reject(struct sink *sink, const struct row *row)
     struct record *copy = record_copy(&link->batch.arena, row_first(row));
 
     copy->flags |= RECORD_ROW; /* it has been counted */
-    items_add(&link->items, joiner_earliest(&link->from->joiner), copy);
+    items_add(&link->items, link->feed.merge->is_eager ? TIME_MIN : stage_earliest(link->from),
+              copy);
 }
 
 static enum progress pull(struct feed *feed, struct error *error)
@@ -82,9 +84,9 @@ static enum progress pull(struct feed *feed, struct error *error)
         progress = PROGRESSED;
     }
 
-    int64_t bound = joiner_earliest(&link->from->joiner);
+    int64_t bound = stage_earliest(link->from);
     if (failed(&link->error))
-        bound = MIN(bound, TIME_MAX - 1);
+        bound = MIN(bound, BEFORE_THE_END);
     if (bound <= feed->bound && progress == MUST_WAIT)
         return MUST_WAIT;
     feed->bound = MAX(feed->bound, bound);

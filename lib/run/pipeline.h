@@ -12,6 +12,8 @@ struct run {
     int64_t started;
     bool is_live;
 
+    struct swap *swap;
+    struct spill spill;
     struct intake_context context;
     struct intake intakes[MAX_INPUTS];
     struct stage *stages;
@@ -22,7 +24,14 @@ struct run {
     struct outputs outputs;
     struct outfile *stats;
     struct outfile *inspection;
+    struct outfile *metrics; /* the last */
+    int64_t metrics_due;
+    int64_t flushed_at;
 };
+
+/* Makes the budget, and the places for what exceeds it. */
+void memory_prepare(struct run *run);
+void memory_relieve(struct run *run);
 
 /* Compiles the plan and opens its inputs. */
 void build_stages(struct run *run);
@@ -37,8 +46,8 @@ bool route_outputs(struct run *run);
 bool route_has_late(const struct plan *plan, const struct stage_plan *stage, enum side side);
 bool route_has_rejects(const struct plan *plan, const struct stage_plan *stage);
 
-/* Takes in what another reader of the same pipe has left for its twin, so that it can't pile up. */
-void take_backlogs(struct run *run);
+/* Reads the pipes that the merge will not ask for but that must not be kept waiting. */
+void tend_pipes(struct run *run);
 
 static inline struct stage *last_stage(const struct run *run)
 {

@@ -30,10 +30,13 @@ struct plan {
     const char *output;
     const char *output_dir;
     const char *stats;
+    const char *metrics;
     const char *select;
     enum output_format output_format;
     struct echo echo;
 
+    size_t memory;
+    const char *temp_dir;
     size_t threads;
     size_t read_limit; /* the largest read, which only tests lower */
 };

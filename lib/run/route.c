@@ -119,7 +119,9 @@ static void route_stage(struct run *run, struct stage *stage)
 {
     const struct stage_plan *plan = stage->plan;
     struct sink *unmatched = add_rows(run, plan->unmatched, NULL, "", &stage->row_shape);
-    struct sink *late = add_rows(run, plan->late, NULL, "", &stage->row_shape);
+    struct sink *late = plan->has_right || !plan->late
+                            ? add_rows(run, plan->late, NULL, "", &stage->row_shape)
+                            : add_side(run, stage, LEFT, plan->late, "");
 
     for (enum side side = LEFT; side <= RIGHT; side++) {
         const struct side_plan *own = &plan->sides[side];
@@ -176,5 +178,7 @@ bool route_outputs(struct run *run)
     if (stats)
         run->stats = outputs_add_file(&run->outputs, stats);
     free(stats);
+    if (plan->metrics)
+        run->metrics = outputs_add_file(&run->outputs, plan->metrics);
     return spare_inputs(run) && outputs_open(&run->outputs, run->is_live);
 }

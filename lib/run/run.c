@@ -3,6 +3,9 @@
 #include "base/clock.h"
 #include "run/pipeline.h"
 
+#define FLUSH_PERIOD (5 * MILLISECOND)
+#define METRICS_PERIOD (2 * SECOND)
+
 struct run *run_new(const struct plan *plan, struct error *error)
 {
     struct run *run = xcalloc(1, sizeof *run);
@@ -11,7 +14,8 @@ struct run *run_new(const struct plan *plan, struct error *error)
     run->error = error;
     run->started = clock_read(CLOCK_MONOTONIC);
     run->context.pool = pool_new(plan->threads);
-    run->context.budget = budget_new();
+    run->context.latest_watermark = TIME_MIN;
+    memory_prepare(run);
     run->context.read_limit = plan->read_limit;
     run->outputs = (struct outputs){.context = &run->context, .error = error};
     build_stages(run);
@@ -33,6 +37,8 @@ void run_free(struct run *run)
     catalog_free(&run->context.catalog);
     names_free(&run->context.warnings);
     free(run->context.pipes);
+    spill_free(&run->spill);
+    swap_free(run->swap);
     budget_free(run->context.budget);
     pool_free(run->context.pool);
     free(run->stages);
@@ -61,11 +67,44 @@ static enum progress start(struct run *run)
     return PROGRESSED;
 }
 
+static void replace_metrics(struct run *run)
+{
+    struct outfile *file = outfile_new(run->plan->metrics, run->context.pool, run->error);
+    struct report report;
+
+    run_report(run, &report);
+    report_add_metrics(&report, outfile_buffer(file));
+    if (outfile_open(file, false) && outfile_finish(file) && outfile_prepare(file))
+        outfile_commit(file);
+    outfile_free(file);
+}
+
+/* What is done by the clock. A busy live run never waits, and must flush all the same. */
+static void keep_time(struct run *run)
+{
+    int64_t now = clock_read(CLOCK_MONOTONIC);
+
+    if (run->is_live && now - run->flushed_at >= FLUSH_PERIOD) {
+        outputs_flush(&run->outputs);
+        run->flushed_at = now;
+    }
+    if (run->plan->metrics && now >= run->metrics_due) {
+        replace_metrics(run);
+        run->metrics_due = now + METRICS_PERIOD;
+    }
+    run->context.patience = run->plan->metrics ? run->metrics_due - now : TIME_MAX;
+    run->context.is_ticking = false;
+}
+
 enum progress run_step(struct run *run)
 {
     if (failed(run->error))
         return STOPPED;
-    take_backlogs(run);
+    tend_pipes(run);
+    memory_relieve(run);
+    run->context.patience = TIME_MAX;
+    if (run->has_outputs)
+        keep_time(run);
 
     enum progress progress = run->has_outputs ? stage_step(last_stage(run)) : start(run);
     if (progress == FINISHED)
@@ -96,6 +135,8 @@ bool run_finish(struct run *run)
     run_report(run, &report);
     if (run->stats)
         report_add_json(&report, outfile_buffer(run->stats));
+    if (run->metrics)
+        report_add_metrics(&report, outfile_buffer(run->metrics));
     return outputs_commit(&run->outputs);
 }
 
@@ -108,6 +149,7 @@ void run_report(const struct run *run, struct report *report)
         for (int side = LEFT; side <= stage->plan->has_right; side++, report->side_count++) {
             report->sides[report->side_count].name = stage->plan->sides[side].input.name;
             report->sides[report->side_count].counts = stage->joiner.counts[side];
+            report->sides[report->side_count].state_bytes = stage->joiner.stores[side].live_bytes;
         }
     }
 }

@@ -28,6 +28,12 @@ enum progress run_step(struct run *run);
 /* Sleeps until there may be input, `wake` is readable, or `patience` has passed. */
 void run_wait(struct run *run, int wake, int64_t patience);
 
+/* Reads no more. What has been read is still joined, by steps that end in MUST_WAIT. */
+void run_stop_reading(struct run *run);
+
+/* Whether nothing can be decided until a pipe ends, for want of --max-delay. */
+bool run_awaits_end(const struct run *run);
+
 /* Commits the outputs, or after an error flushes those written in place. Called before FINISHED, it
  * leaves what is undecided pending. */
 bool run_finish(struct run *run);

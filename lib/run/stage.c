@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "run/link.h"
+
 void stage_init(struct stage *stage, const struct stage_plan *plan, struct budget *budget,
-                struct error *error)
+                struct swap *swap, struct error *error)
 {
     struct joiner *joiner = &stage->joiner;
 
@@ -16,8 +18,11 @@ void stage_init(struct stage *stage, const struct stage_plan *plan, struct budge
     joiner->counts[LEFT].watermark = joiner->counts[RIGHT].watermark = TIME_MIN;
     for (int side = LEFT; side <= RIGHT && plan->join.mode == &inspect_mode; side++)
         joiner->counts[side].disorders = xcalloc(1, sizeof(struct spread));
-    for (size_t i = 0; i < STORE_COUNT; i++)
+    for (size_t i = 0; i < STORE_COUNT; i++) {
         store_init(&joiner->stores[i], budget);
+        joiner->stores[i].table.swap = swap;
+    }
+    stage->merge.is_eager = plan->join.mode == &eager_mode;
 }
 
 void stage_start(struct stage *stage)
@@ -60,9 +65,12 @@ static void check_zone(struct stage *stage, const struct sequencer *file)
 /* Time can't start to move until every file has shown its first time. */
 static void check_zones(struct stage *stage)
 {
-    if (stage->has_checked_zones || merge_slowest(&stage->merge)->bound == TIME_MIN)
+    size_t timed_files = stage->joiner.scope.type.intakes->context->timed_files;
+
+    if (stage->zones_checked == timed_files ||
+        (merge_slowest(&stage->merge)->bound == TIME_MIN && !stage->merge.is_eager))
         return;
-    stage->has_checked_zones = true;
+    stage->zones_checked = timed_files;
     for (int side = LEFT; side <= RIGHT; side++)
         for (size_t i = 0; stage->intakes[side] && i < stage->intakes[side]->feed_count; i++)
             check_zone(stage, &stage->intakes[side]->feeds[i].sequencer);
@@ -97,20 +105,49 @@ static void take_event(struct stage *stage, const struct item *item)
     }
 }
 
+static void take_records(struct stage *stage, const struct item *item, const struct item *end)
+{
+    struct swap *swap = stage->joiner.stores->table.swap;
+    ptrdiff_t slice = swap_is_in_use(swap) ? SWAP_SLICE : end - item;
+
+    for (; item < end; item += MIN(slice, end - item)) {
+        stage->plan->join.mode->take(stage->mode_state, item, item + MIN(slice, end - item));
+        swap_trim(swap);
+    }
+}
+
 static void take_items(struct stage *stage, const struct items *items)
 {
     const struct item *start = items->at, *end = start + items->count;
-    const struct mode *mode = stage->plan->join.mode;
 
     for (const struct item *item = start; items->flags & RECORD_EVENT && item < end; item++) {
         if (item->record->flags & RECORD_EVENT) {
-            mode->take(stage->mode_state, start, item);
+            take_records(stage, start, item);
             take_event(stage, item);
             start = item + 1;
         }
     }
-    mode->take(stage->mode_state, start, end);
+    take_records(stage, start, end);
     advance(stage, end[-1].time);
+}
+
+/* A followed table never ends, but is of no use once LEFT has. */
+static bool has_outlived_left(const struct stage *stage, const struct feed *slowest)
+{
+    const struct intake *left = stage->intakes[LEFT];
+
+    return slowest->bound == BEFORE_THE_END && slowest->is_idle &&
+           stage->plan->join.ends_with_left &&
+           (left ? left->ended_count == left->feed_count
+                 : link_feed(stage->link)->bound == TIME_MAX);
+}
+
+int64_t stage_earliest(const struct stage *stage)
+{
+    const struct mode *mode = stage->plan->join.mode;
+    int64_t earliest = joiner_earliest(&stage->joiner);
+
+    return mode->earliest ? mode->earliest(stage->mode_state, earliest) : earliest;
 }
 
 enum progress stage_step(struct stage *stage)
@@ -125,8 +162,9 @@ enum progress stage_step(struct stage *stage)
     }
 
     struct feed *slowest = merge_slowest(&stage->merge);
-    advance(stage, slowest->bound);
+    int64_t now = has_outlived_left(stage, slowest) ? TIME_MAX : slowest->bound;
+    advance(stage, now);
     if (failed(error))
         return STOPPED;
-    return slowest->bound == TIME_MAX ? FINISHED : slowest->pull(slowest, error);
+    return now == TIME_MAX ? FINISHED : slowest->pull(slowest, error);
 }

@@ -20,11 +20,11 @@ struct stage {
     struct sink *earlier_rejects; /* for those that earlier stages pass on */
 
     const struct sequencer **first_timed; /* the run's: the file that the others' zones must suit */
-    bool has_checked_zones;
+    size_t zones_checked;
 };
 
 void stage_init(struct stage *stage, const struct stage_plan *plan, struct budget *budget,
-                struct error *error);
+                struct swap *swap, struct error *error);
 void stage_free(struct stage *stage);
 
 /* Readies the mode, once the outputs are connected. */
@@ -32,5 +32,8 @@ void stage_start(struct stage *stage);
 
 /* Does one batch's worth of work. */
 enum progress stage_step(struct stage *stage);
+
+/* No row still to come has a time before this. */
+int64_t stage_earliest(const struct stage *stage);
 
 #endif

@@ -7,6 +7,9 @@
 #include "base/clock.h"
 #include "run/pipeline.h"
 
+/* How often event time is moved on by the wall clock, while a record waits for that. */
+#define TICK (8 * MILLISECOND)
+
 #define BREATH (50 * MILLISECOND)
 
 /* How long a live run lets a fault wait its turn behind a silent pipe. */
@@ -17,18 +20,49 @@ static struct file_feed *feed_of(struct infile *pipe)
     return CONTAINER_OF(pipe, struct file_feed, file);
 }
 
-void take_backlogs(struct run *run)
+void tend_pipes(struct run *run)
 {
+    for (size_t i = 0; i < run->context.pipe_count; i++) {
+        struct file_feed *feed = feed_of(run->context.pipes[i]);
+
+        /* What a twin has read must not pile up, and a table must be fresh for the next record. */
+        if (infile_has_backlog(&feed->file) || feed->feed.bound == BEFORE_THE_END)
+            file_feed_advance(feed);
+    }
+}
+
+void run_stop_reading(struct run *run)
+{
+    pool_lock(run->context.pool);
+    for (size_t i = 0; i < run->context.catalog.input_count; i++)
+        run->intakes[i].workshop.is_stopping = true;
+    pool_unlock(run->context.pool);
     for (size_t i = 0; i < run->context.pipe_count; i++)
-        if (infile_has_backlog(run->context.pipes[i]))
-            file_feed_advance(feed_of(run->context.pipes[i]));
+        while (file_feed_advance(feed_of(run->context.pipes[i])) == PROGRESSED)
+            continue;
+}
+
+bool run_awaits_end(const struct run *run)
+{
+    for (size_t i = 0; i < run->context.pipe_count; i++) {
+        const struct file_feed *feed = feed_of(run->context.pipes[i]);
+        const struct input *input = &feed->intake->input;
+
+        if (!feed->has_ended && input->options.time && input->options.max_delay == NO_DELAY &&
+            !input->options.is_eager && input->options.idle_timeout == TIME_MAX)
+            return true;
+    }
+    return false;
 }
 
 static bool is_drained(const struct run *run, const struct file_feed *feed, int64_t silence)
 {
+    const struct input_options *options = &feed->intake->input.options;
+
     /* An input that is not streamed has to be taken in whole anyway. */
-    return !feed->has_ended && (feed == run->context.awaited || silence >= BREATH ||
-                                feed->intake->input.options.max_delay == NO_DELAY);
+    return !feed->has_ended &&
+           (feed == run->context.awaited || silence >= BREATH || feed->feed.is_idle ||
+            options->max_delay == NO_DELAY || options->is_timed_now || options->is_eager);
 }
 
 static struct error *waiting_fault(const struct run *run)
@@ -61,14 +95,26 @@ static bool drain_others(struct run *run, int64_t silence)
     return has_moved;
 }
 
+static int64_t own_patience(const struct run *run, int64_t silence)
+{
+    int64_t patience = run->context.patience;
+    struct report report;
+
+    run_report(run, &report);
+    if (run->context.is_ticking && report_total(&report, COUNT_PENDING))
+        patience = MIN(patience, silence < BREATH ? TICK / 4 : TICK);
+    for (size_t i = 0; i < run->context.pipe_count; i++)
+        if (run->context.pipes[i]->is_followed)
+            patience = MIN(patience, SECOND); /* a network file system tells of no changes */
+    return patience;
+}
+
 void run_wait(struct run *run, int wake, int64_t patience)
 {
     struct file_feed *awaited = run->context.awaited;
     int64_t now = clock_read(CLOCK_MONOTONIC);
     struct error *fault = waiting_fault(run);
 
-    if (!awaited->silent_since)
-        awaited->silent_since = now;
     int64_t silence = now - awaited->silent_since;
     if (run->is_live)
         outputs_flush(&run->outputs);
@@ -90,6 +136,6 @@ void run_wait(struct run *run, int wake, int64_t patience)
     polled[count] = (struct pollfd){wake, POLLIN, 0};
     if (silence < BREATH || fault)
         patience = MIN(patience, (silence < BREATH ? BREATH : FAULT_GRACE) - silence);
-    sleep_on(polled, count + 1, patience);
+    sleep_on(polled, count + 1, MIN(patience, own_patience(run, silence)));
     free(polled);
 }

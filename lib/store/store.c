@@ -34,17 +34,30 @@ static size_t segment_count(const struct store *store)
            1;
 }
 
+static struct segment new_segment(struct store *store, size_t size)
+{
+    store->resident_bytes += size;
+    return (struct segment){budget_take(store->table.budget, size), (uint32_t)size, SEGMENT_START,
+                            false};
+}
+
 void store_init(struct store *store, struct budget *budget)
 {
-    *store = (struct store){.budget = budget, .segments = xcalloc(1, sizeof(struct segment))};
+    *store = (struct store){.segments = xcalloc(1, sizeof(struct segment))};
     table_init(&store->table, budget, segment_start((handle)FIRST_SEGMENT << SEGMENT_BITS));
-    *store->segments = (struct segment){budget_take(budget, CHUNK_SIZE), CHUNK_SIZE, SEGMENT_START};
+    *store->segments = new_segment(store, CHUNK_SIZE);
+    store->unswapped = store->table.tail;
 }
 
 static void release_segment(struct store *store, struct segment *segment)
 {
-    if (segment->data)
-        budget_return(store->budget, segment->data, segment->size);
+    if (segment->is_swapped) {
+        swap_return(store->table.swap, segment->data, segment->size);
+        swap_trim(store->table.swap);
+    } else if (segment->data) {
+        budget_return(store->table.budget, segment->data, segment->size);
+        store->resident_bytes -= segment->size;
+    }
     *segment = (struct segment){0};
 }
 
@@ -53,13 +66,56 @@ void store_free(struct store *store)
     for (size_t i = 0; i <= store->segment_mask; i++)
         release_segment(store, &store->segments[i]);
     free(store->segments);
-    table_free(&store->table, store->budget);
+    table_free(&store->table);
+}
+
+static void init_like(struct store *store, struct table model)
+{
+    store_init(store, model.budget);
+    store->table.swap = model.swap;
 }
 
 void store_clear(struct store *store)
 {
     store_free(store);
-    store_init(store, store->budget);
+    init_like(store, store->table);
+}
+
+bool store_swap_out(struct store *store)
+{
+    struct table *log = &store->table;
+
+    if (!table_is_live(log, store->unswapped))
+        store->unswapped = log->tail;
+
+    struct segment *segment = store_segment(store, store->unswapped), old = *segment;
+    if (!log->swap || !store->count || segment == store_segment(store, log->head))
+        return false;
+
+    char *copy = swap_take(log->swap, old.data, old.size);
+    if (!copy)
+        return false;
+    release_segment(store, segment);
+    *segment = (struct segment){copy, old.size, old.used, true};
+    store->unswapped = segment_start(store->unswapped + SEGMENT_UNITS);
+    store->oldest = store_at(store, log->tail);
+    return true;
+}
+
+static void shed(struct store *store)
+{
+    while (budget_is_exceeded(store->table.budget) && store_swap_out(store))
+        continue;
+}
+
+static void rebuild_table(struct store *store, size_t size)
+{
+    ptrdiff_t needed = table_fits(&store->table, size) ? (ptrdiff_t)size : 0;
+
+    budget_charge(store->table.budget, needed);
+    shed(store);
+    budget_charge(store->table.budget, -needed);
+    table_rebuild(&store->table, size);
 }
 
 static void grow_ring(struct store *store)
@@ -93,7 +149,7 @@ static struct segment *open_segment(struct store *store, size_t needed)
         log->tail = log->head;
 
     struct segment *segment = store_segment(store, log->head);
-    *segment = (struct segment){budget_take(store->budget, size), (uint32_t)size, SEGMENT_START};
+    *segment = new_segment(store, size);
     return segment;
 }
 
@@ -120,7 +176,9 @@ static struct entry *append(struct store *store, const struct record *record)
 
 struct entry *store_add(struct store *store, const struct record *record)
 {
-    table_make_room(&store->table, store->budget);
+    if (table_size_wanted(&store->table))
+        rebuild_table(store, table_size_wanted(&store->table));
+
     struct entry *entry = append(store, record);
     if (record->flags & RECORD_NO_KEY)
         return entry;
@@ -148,12 +206,15 @@ struct entry *store_after(const struct store *store, const struct entry *entry)
         const char *end = (const char *)entry + entry_size(&entry->record);
 
         prefetch_lines(end + READ_AHEAD, 3);
-        if (end < segment->data + segment->used)
+        if (end < segment->data + segment->used) {
             entry = (const struct entry *)end;
-        else if (segment != store_segment(store, store->table.head))
-            entry = store_at(store, segment_start(entry->self + SEGMENT_UNITS));
-        else
+            continue;
+        }
+        if (segment == store_segment(store, store->table.head))
             return NULL;
+        if (segment->is_swapped)
+            swap_trim(store->table.swap);
+        entry = store_at(store, segment_start(entry->self + SEGMENT_UNITS));
     } while (entry->record.flags & RECORD_REMOVED);
     return (struct entry *)entry;
 }
@@ -203,9 +264,11 @@ bool store_compact(struct store *store)
 
     if (segment_count(store) * CHUNK_SIZE < 8 * store->live_bytes + WORTH_COMPACTING)
         return false;
-    store_init(&compact, store->budget);
-    for (struct entry *entry = store->oldest; entry; entry = store_after(store, entry))
+    init_like(&compact, store->table);
+    for (struct entry *entry = store->oldest; entry; entry = store_after(store, entry)) {
         store_add(&compact, &entry->record);
+        shed(&compact);
+    }
     store_free(store);
     *store = compact;
     return true;

@@ -6,7 +6,8 @@
  * log's tail is free, so removing the oldest entry, which is the common case, never touches the
  * table.
  *
- * A pointer to an entry holds until the entry is removed or store_compact is called. */
+ * A pointer to an entry holds until the entry is removed or the store is compacted or swapped
+ * out; adding to a store may swap it out. */
 #ifndef TJOIN_STORE_STORE_H
 #define TJOIN_STORE_STORE_H
 
@@ -24,19 +25,21 @@ struct entry {
 struct segment {
     char *data;
     uint32_t size;
-    uint32_t used;
+    uint32_t used : 31;
+    uint32_t is_swapped : 1;
 };
 
 enum { ENTRY_UNIT = 16, SEGMENT_BITS = 12 };
 
 struct store {
-    struct budget *budget;
     struct table table;       /* its tail and head are the log's */
     struct segment *segments; /* a ring, by the upper bits of a handle */
     uint32_t segment_mask;
     struct entry *oldest; /* NULL if the store is empty */
     size_t count;
     size_t live_bytes;
+    size_t resident_bytes;
+    handle unswapped; /* no segment before it is in memory */
 };
 
 void store_init(struct store *store, struct budget *budget);
@@ -46,6 +49,9 @@ void store_clear(struct store *store);
 /* A record with no key is in no key's list. */
 struct entry *store_add(struct store *store, const struct record *record);
 void store_remove(struct store *store, struct entry *entry);
+
+/* Moves its oldest segment in memory to `table.swap`. Returns false if it can't. */
+bool store_swap_out(struct store *store);
 
 /* The entry added next, of any key, or NULL. */
 struct entry *store_after(const struct store *store, const struct entry *entry);

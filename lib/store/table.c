@@ -1,59 +1,75 @@
 #include "store/table.h"
 
-enum {
-    FIRST_BUCKETS = 16,
-    KEYS_PER_BUCKET = 3,
-    /* A lapsed handle would look live again once the log had wrapped around to it. */
-    SWEEP_PERIOD = 1 << 27,
-};
+#include "base/memory.h"
 
-static size_t bucket_count(const struct table *table)
+/* A sparse table is faster, until memory is short. */
+enum { FIRST_SIZE = 1024, KEYS_PER_BUCKET = 3, KEYS_PER_TIGHT_BUCKET = 6, TRIM_PERIOD = 256 };
+
+size_t table_size(const struct table *table)
 {
-    return (size_t)table->mask + 1;
+    return ((size_t)table->mask + 1) * sizeof(struct bucket);
 }
 
-static void allocate(struct table *table, struct budget *budget, size_t count)
+bool table_fits(const struct table *table, size_t size)
 {
+    return !table->swap || size <= MAX(budget_limit(table->budget) / 3 * 2, CHUNK_SIZE);
+}
+
+static void trim_now_and_then(const struct table *table, size_t bucket)
+{
+    if (table->is_swapped && bucket % TRIM_PERIOD == 0)
+        swap_trim(table->swap);
+}
+
+static void allocate(struct table *table, size_t size)
+{
+    size_t count = size / sizeof(struct bucket);
     struct bucket empty = {0};
 
     for (int slot = 0; slot <= BUCKET_SLOTS; slot++)
         table_erase(table, &empty.handles[slot]);
-    table->buckets = budget_take(budget, count * sizeof empty);
+    table->buckets = table_fits(table, size) ? NULL : swap_take(table->swap, NULL, size);
+    table->is_swapped = table->buckets;
+    if (!table->buckets)
+        table->buckets = budget_take(table->budget, size);
     table->mask = (uint32_t)(count - 1);
+    table->most_keys =
+        count * (table_fits(table, 8 * size) ? KEYS_PER_BUCKET : KEYS_PER_TIGHT_BUCKET);
     table->swept = table->head;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         table->buckets[i] = empty;
+        trim_now_and_then(table, i);
+    }
 }
 
 void table_init(struct table *table, struct budget *budget, handle start)
 {
-    *table = (struct table){.tail = start, .head = start};
-    allocate(table, budget, FIRST_BUCKETS);
+    *table = (struct table){.tail = start, .head = start, .budget = budget};
+    allocate(table, FIRST_SIZE);
 }
 
-void table_free(struct table *table, struct budget *budget)
+void table_free(struct table *table)
 {
-    budget_return(budget, table->buckets, bucket_count(table) * sizeof(struct bucket));
+    if (table->is_swapped)
+        swap_return(table->swap, table->buckets, table_size(table));
+    else
+        budget_return(table->budget, table->buckets, table_size(table));
 }
 
-static void rebuild(struct table *table, struct budget *budget, size_t count)
+void table_rebuild(struct table *table, size_t size)
 {
     struct table old = *table;
 
-    allocate(table, budget, count);
-    for (const struct bucket *bucket = old.buckets; bucket <= old.buckets + old.mask; bucket++)
+    allocate(table, size);
+    for (size_t i = 0; i <= old.mask; i++) {
+        const struct bucket *bucket = &old.buckets[i];
+
         for (unsigned live = table_live_slots(&old, bucket); live; live &= live - 1)
             table_insert(table, bucket->hashes[__builtin_ctz(live)],
                          bucket->handles[__builtin_ctz(live)]);
-    table_free(&old, budget);
-}
-
-void table_make_room(struct table *table, struct budget *budget)
-{
-    if (table->key_count >= bucket_count(table) * KEYS_PER_BUCKET)
-        rebuild(table, budget, bucket_count(table) * 2);
-    else if (table->head - table->swept >= SWEEP_PERIOD)
-        rebuild(table, budget, bucket_count(table));
+        trim_now_and_then(table, i);
+    }
+    table_free(&old);
 }
 
 handle *table_slot_of(const struct table *table, uint32_t hash, handle place)

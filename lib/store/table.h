@@ -10,6 +10,7 @@
 
 #include "base/budget.h"
 #include "base/simd.h"
+#include "store/swap.h"
 
 typedef uint32_t handle;
 
@@ -27,13 +28,30 @@ struct table {
     handle head;
     handle swept; /* the head when lapsed handles were last renewed */
     size_t key_count;
+    size_t most_keys; /* before it grows */
+    bool is_swapped;
+    struct budget *budget;
+    struct swap *swap; /* NULL if it must stay in memory */
 };
 
 void table_init(struct table *table, struct budget *budget, handle start);
-void table_free(struct table *table, struct budget *budget);
+void table_free(struct table *table);
+size_t table_size(const struct table *table);
 
-/* Call before each insertion or update. Slots may move. */
-void table_make_room(struct table *table, struct budget *budget);
+/* The size of the table that must be made before the next insertion or update, or 0 for none. */
+static inline size_t table_size_wanted(const struct table *table)
+{
+    /* A lapsed handle would look live again once the log had wrapped around to it. */
+    enum { SWEEP_PERIOD = 1 << 27 };
+
+    if (table->key_count >= table->most_keys)
+        return 2 * table_size(table);
+    return table->head - table->swept >= SWEEP_PERIOD ? table_size(table) : 0;
+}
+
+/* Whether a table of that size belongs in memory. */
+bool table_fits(const struct table *table, size_t size);
+void table_rebuild(struct table *table, size_t size);
 
 /* The slot that holds `place`, which must be there. */
 handle *table_slot_of(const struct table *table, uint32_t hash, handle place);

@@ -20,6 +20,12 @@ struct input_options {
     const char *timezone;
     int64_t max_delay;
     int64_t max_jump;
+    int64_t idle_timeout;
+    bool is_timed_now;
+    bool follows;
+    bool is_eager;
+    bool
+        has_versions; /* its records stay in force, so one that comes after its turn still counts */
     const char *partition;
     size_t partitions;
     const char *encoding;
@@ -108,7 +114,7 @@ static inline struct value input_apply_nulls(const struct input *input, struct v
 
 static inline bool input_has_time(const struct input *input)
 {
-    return input->options.time != NULL;
+    return input->options.time || input->options.is_timed_now;
 }
 
 #endif

@@ -3,22 +3,7 @@
 #define TJOIN_STREAM_INTAKE_H
 
 #include "format/view.h"
-#include "stream/merge.h"
-#include "stream/reader.h"
-#include "stream/sequencer.h"
-
-struct file_feed {
-    struct feed feed;
-    struct intake *intake;
-    struct origin *origin;
-    struct infile file;
-    struct reader *reader;
-    struct sequencer sequencer;
-    bool has_started; /* its origin has its dialect */
-    bool has_ended;
-    int64_t silent_since; /* when the run began to wait for it; 0 if it has delivered since */
-    struct error error;
-};
+#include "stream/file_feed.h"
 
 /* What all the inputs of a run share. */
 struct intake_context {
@@ -29,7 +14,15 @@ struct intake_context {
     struct infile **pipes;
     size_t pipe_count;
     size_t pipe_capacity;
-    struct file_feed *awaited; /* after MUST_WAIT */
+    size_t blocks_ahead; /* for each input */
+    size_t timed_files;  /* that have shown a time */
+    int64_t latest_watermark;
+
+    /* After MUST_WAIT. */
+    struct file_feed *awaited;
+    int64_t patience; /* until a pipe becomes idle */
+    bool is_ticking;  /* event time is moving with the wall clock */
+
     struct names warnings;
 };
 
@@ -53,8 +46,11 @@ struct intake {
 /* The first four members are set. Opens the files. */
 bool intake_open(struct intake *intake, struct error *error);
 
-/* Reads until the input's syntax is known, which is FINISHED. */
+/* Reads until the input's columns are known, which is FINISHED. */
 enum progress intake_start(struct intake *intake, struct error *error);
+
+/* For a file feed that has ended well. */
+bool intake_end_file(struct intake *intake, struct error *error);
 
 /* The pool has been stopped. */
 void intake_free(struct intake *intake);
@@ -64,8 +60,5 @@ static inline bool intake_has_seen(const struct intake *intake, size_t field)
 {
     return field >= 64 || intake->seen >> field & 1;
 }
-
-/* Takes in one more block, though the merge has not asked for it. An error waits until it does. */
-enum progress file_feed_advance(struct file_feed *feed);
 
 #endif

@@ -9,11 +9,18 @@ enum {
     /* A release should fit the cache, however many runs overlap. */
     FIRST_RUN_SHARE = 8192,
     LEAST_RUN_SHARE = 32,
+    MOST_SPILLED_FOR_FREE = 32,
 };
+
+#define EVERYTHING ((struct position){TIME_MAX, UINT64_MAX})
 
 struct run {
     struct batch batch;
     uint64_t order;
+    const struct feed *feed;
+    size_t resident_bytes;
+    struct spill *spill; /* if the batch is one page of `rest` */
+    struct spilled rest;
 };
 
 static void free_run(struct run *run)
@@ -24,10 +31,17 @@ static void free_run(struct run *run)
 
 static void queue_run(struct merge *merge, struct run *run)
 {
-    if (run->batch.count)
+    if (run->spill && !run->batch.count) {
+        arena_clear(&run->batch.arena);
+        spill_read(run->spill, &run->rest, &run->batch);
+    }
+    if (run->batch.count) {
         heap_push(&merge->runs, (struct position){run->batch.items->time, run->order}, run);
-    else
-        free_run(run);
+        return;
+    }
+    merge->resident_bytes -= run->resident_bytes;
+    merge->spilled_count -= run->spill != NULL;
+    free_run(run);
 }
 
 static void close_runs(struct merge *merge)
@@ -38,7 +52,8 @@ static void close_runs(struct merge *merge)
 
 void merge_free(struct merge *merge)
 {
-    close_runs(merge);
+    while (merge->open_count)
+        free_run(merge->open[--merge->open_count]);
     for (size_t i = 0; i < merge->runs.count; i++)
         free_run(merge->runs.at[i].what);
     free(merge->runs.at);
@@ -60,7 +75,8 @@ void feed_hand_in(struct feed *feed, struct batch *batch)
 {
     struct run *run = xmalloc(sizeof *run);
 
-    *run = (struct run){*batch, feed->order++};
+    *run = (struct run){*batch, feed->order++, feed, arena_size(&batch->arena), NULL, {0}};
+    feed->merge->resident_bytes += run->resident_bytes;
     *batch = (struct batch){.arena.budget = batch->arena.budget};
     queue_run(feed->merge, run);
 }
@@ -129,19 +145,98 @@ static void release_prefix(struct items *released, struct batch *batch, size_t c
     batch->count -= count;
 }
 
-struct items *merge_release(struct merge *merge)
+static struct items *release_up_to(struct merge *merge, struct position limit)
 {
-    const struct feed *slowest = merge_slowest(merge);
     struct items *released = &merge->released;
 
     close_runs(merge);
     released->count = released->flags = 0;
 
-    struct position limit = open_runs(merge, (struct position){slowest->bound, slowest->order});
+    limit = open_runs(merge, limit);
     if (merge->open_count > 1)
         qsort(merge->open, merge->open_count, sizeof(struct run *), compare_order);
     for (size_t i = 0; i < merge->open_count; i++)
         release_prefix(released, &merge->open[i]->batch, count_up_to(merge->open[i], limit));
     items_sort(released->at, released->count, &merge->spare);
     return released;
+}
+
+struct items *merge_release(struct merge *merge)
+{
+    const struct feed *slowest = merge_slowest(merge);
+
+    return release_up_to(
+        merge, merge->is_eager ? EVERYTHING : (struct position){slowest->bound, slowest->order});
+}
+
+int64_t merge_least_active(const struct merge *merge)
+{
+    int64_t least = TIME_MAX;
+
+    for (size_t i = 0; i < merge->feeds.count; i++) {
+        const struct feed *feed = merge->feeds.at[i].what;
+
+        least = feed->is_idle ? least : MIN(least, feed->bound);
+    }
+    return least;
+}
+
+/* Merges the runs into one on disk, which takes the last one's place in the order of ties. */
+static void spill_group(struct merge *merge, struct spill *spill, struct run **runs, size_t count)
+{
+    struct run *merged = xmalloc(sizeof *merged);
+    struct merge group = {0};
+
+    *merged = (struct run){.batch.arena.budget = spill->budget,
+                           .order = runs[count - 1]->order,
+                           .feed = runs[count - 1]->feed,
+                           .spill = spill,
+                           .rest = spill_begin(spill)};
+    for (size_t i = 0; i < count; i++) {
+        merge->resident_bytes -= runs[i]->resident_bytes;
+        merge->spilled_count -= runs[i]->spill != NULL;
+        queue_run(&group, runs[i]);
+    }
+    for (const struct items *items; (items = release_up_to(&group, EVERYTHING))->count;)
+        spill_add(spill, items);
+    spill_end(spill);
+    merge_free(&group);
+    merge->spilled_count++;
+    queue_run(merge, merged);
+}
+
+/* Runs can be merged only if no other, present or to come, falls between them in the order of ties.
+ */
+static bool are_neighbours(const struct run *a, const struct run *b)
+{
+    return a->feed == b->feed ||
+           (a->feed->bound == TIME_MAX && (a->order >> RANK_SHIFT) + 1 == b->order >> RANK_SHIFT);
+}
+
+void merge_spill(struct merge *merge, struct spill *spill, size_t worthwhile)
+{
+    /* Each spilled run keeps a page in memory; when those add up, they too are merged. */
+    bool takes_spilled =
+        merge->spilled_count * CHUNK_SIZE > MAX(worthwhile, MOST_SPILLED_FOR_FREE * CHUNK_SIZE);
+
+    if (merge->resident_bytes < worthwhile)
+        return;
+    close_runs(merge);
+
+    size_t count = merge->runs.count;
+    struct run **runs = xcalloc(count, sizeof(struct run *));
+    for (size_t i = 0; i < count; i++)
+        runs[i] = heap_pop(&merge->runs);
+    qsort(runs, count, sizeof(struct run *), compare_order);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        if (runs[first]->spill && !takes_spilled) {
+            queue_run(merge, runs[first]);
+            continue;
+        }
+        while (end < count && (takes_spilled || !runs[end]->spill) &&
+               are_neighbours(runs[end - 1], runs[end]))
+            end++;
+        spill_group(merge, spill, runs + first, end - first);
+    }
+    free(runs);
 }

@@ -11,8 +11,11 @@
 
 #include "base/error.h"
 #include "base/heap.h"
-#include "stream/batch.h"
+#include "stream/spill.h"
 #include "value/instant.h"
+
+/* The bound of a feed that holds nothing back, but has not ended. */
+#define BEFORE_THE_END (TIME_MAX - 1)
 
 enum progress { PROGRESSED, MUST_WAIT, FINISHED, STOPPED /* by an error */ };
 
@@ -22,13 +25,16 @@ struct feed {
     struct merge *merge;
     int64_t bound; /* TIME_MAX once it has ended */
     uint64_t order;
+    bool is_idle;
 };
 
 /* Start it zeroed. */
 struct merge {
     struct heap feeds;
     struct heap runs;
-    uint64_t run_count;
+    bool is_eager;         /* releases all that it has, whatever the bounds */
+    size_t resident_bytes; /* of the runs that have not been spilled */
+    size_t spilled_count;
     struct run **open; /* that the released items come from */
     size_t open_count;
     size_t open_capacity;
@@ -50,5 +56,12 @@ struct items *merge_release(struct merge *merge);
 /* The feed that holds time back. Once nothing is released, all records before its bound have been.
  */
 struct feed *merge_slowest(struct merge *merge);
+
+/* The least bound of the feeds that are not idle. */
+int64_t merge_least_active(const struct merge *merge);
+
+/* Moves the waiting records to disk, if they take `worthwhile` bytes. Released items are then gone.
+ */
+void merge_spill(struct merge *merge, struct spill *spill, size_t worthwhile);
 
 #endif

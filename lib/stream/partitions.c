@@ -75,3 +75,17 @@ int64_t partitions_watermark(struct partitions *partitions)
         heap_postpone(heap, least->watermark);
     }
 }
+
+int64_t partitions_active_watermark(const struct partitions *partitions, int64_t cutoff)
+{
+    int64_t least = TIME_MAX, greatest = TIME_MIN;
+
+    if (cutoff < 0)
+        return TIME_MIN; /* those not seen yet are not idle yet either */
+    for (size_t i = 0; i < partitions->count; i++) {
+        greatest = MAX(greatest, partitions->at[i]->watermark);
+        if (partitions->at[i]->heard_at > cutoff)
+            least = MIN(least, partitions->at[i]->watermark);
+    }
+    return MIN(least, greatest);
+}

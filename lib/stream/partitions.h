@@ -11,6 +11,7 @@ struct partition {
     struct buffer name;
     int64_t greatest;
     int64_t watermark;
+    int64_t heard_at;      /* by the sequencer's `listened` */
     struct buffer suspect; /* a record that --max-jump holds until it sees the next */
 };
 
@@ -34,5 +35,8 @@ struct partition *partitions_find(struct partitions *partitions, struct text nam
 
 /* The least of their watermarks. */
 int64_t partitions_watermark(struct partitions *partitions);
+
+/* The same, of those heard after `cutoff`; if there is none, the greatest. */
+int64_t partitions_active_watermark(const struct partitions *partitions, int64_t cutoff);
 
 #endif

@@ -9,7 +9,6 @@ enum {
     FIRST_BLOCK_SIZE = 8 * 1024,
     BLOCK_SIZE = 192 * 1024,
     CROWDED_BLOCK_SIZE = 48 * 1024,
-    AHEAD_PER_THREAD = 6,
 };
 
 struct block {
@@ -180,6 +179,7 @@ static ssize_t read_more(struct reader *reader, struct block *block)
 /* Returns the result of its last read. After SOURCE_WAIT the block holds nothing. */
 static ssize_t read_block(struct reader *reader, struct block *block)
 {
+    bool had_layout = reader->has_layout;
     size_t size;
     ssize_t got;
 
@@ -188,7 +188,7 @@ static ssize_t read_block(struct reader *reader, struct block *block)
     do {
         got = read_more(reader, block);
         size = reader->has_layout ? cut(reader, buffer_text(&block->bytes)) : 0;
-    } while (got > 0 && size == 0);
+    } while (got > 0 && size == 0 && reader->has_layout == had_layout);
     if (got == SOURCE_END || got == SOURCE_WAIT)
         size = got == SOURCE_END ? block->bytes.size : 0;
 
@@ -213,12 +213,12 @@ static void start_reading(struct reader *reader)
     pool_submit(reader->workshop->pool, &reader->task);
 }
 
-static void read_ahead(struct reader *reader, size_t per_thread)
+static void read_ahead(struct reader *reader, size_t most)
 {
     struct workshop *workshop = reader->workshop;
 
     if (reader->is_reading || reader->is_exhausted || reader->taken < 2 ||
-        workshop->blocks_ahead >= per_thread * pool_threads(workshop->pool))
+        workshop->blocks_ahead >= most || workshop->is_stopping)
         return;
     pool_start(workshop->pool);
     start_reading(reader);
@@ -242,7 +242,7 @@ static void read_and_parse(struct task *task)
     *reader->last = block;
     reader->last = &block->next;
     workshop->blocks_ahead++;
-    read_ahead(reader, AHEAD_PER_THREAD);
+    read_ahead(reader, workshop->most_ahead);
     if (layout_is_line_based(&reader->layout))
         parse(workshop, &block->stretch, &block->parsed);
     block->is_done = true;
@@ -280,7 +280,7 @@ void reader_free(struct reader *reader)
 /* Returns NULL if the pipe is empty. */
 static struct block *await_block(struct reader *reader)
 {
-    if (!reader->first && !reader->is_reading)
+    if (!reader->first && !reader->is_reading && !reader->workshop->is_stopping)
         start_reading(reader);
     while (reader->first ? !reader->first->is_done : reader->is_reading)
         pool_help(reader->workshop->pool);
@@ -294,7 +294,8 @@ static struct block *await_block(struct reader *reader)
     block->next = NULL;
     reader->workshop->blocks_ahead--;
     reader->taken++;
-    read_ahead(reader, AHEAD_PER_THREAD / 2); /* waking a worker is dear, so not for each block */
+    read_ahead(reader, reader->workshop->most_ahead /
+                           2); /* waking a worker is dear, so not for each block */
     return block;
 }
 

@@ -10,11 +10,13 @@
 #include "io/infile.h"
 #include "stream/parser.h"
 
-/* What the readers of one input share. Start it zeroed but for the first three members. */
+/* What the readers of one input share. Start it zeroed but for the first four members. */
 struct workshop {
     const struct input *input;
     struct pool *pool;
     struct budget *budget;
+    size_t most_ahead;
+    bool is_stopping; /* set under the pool's lock: read no more, but hand over what has been */
     struct block *spare_blocks;
     struct parser **spare_parsers;
     size_t spare_count;

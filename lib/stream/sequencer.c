@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "value/duration.h"
 #include "value/spread.h"
 
@@ -39,8 +40,20 @@ static void choose_reading(const struct sequencer *sequencer, struct record *rec
 {
     int64_t later = record_later_time(record, sequencer->input);
 
-    if (sequencer->previous > record->time + (later - record->time) / 2)
+    if (sequencer->previous >= record->time + (later - record->time) / 2)
         record->time = later;
+}
+
+void sequencer_raise(struct sequencer *sequencer, int64_t watermark)
+{
+    sequencer->watermark = MAX(sequencer->watermark, watermark);
+    sequencer->counts->watermark = MAX(sequencer->counts->watermark, watermark);
+}
+
+int64_t sequencer_progress(const struct sequencer *sequencer)
+{
+    return sequencer->input->options.max_delay == NO_DELAY ? sequencer->greatest
+                                                           : sequencer->watermark;
 }
 
 static void raise_watermark(struct sequencer *sequencer, struct partition *partition,
@@ -53,16 +66,16 @@ static void raise_watermark(struct sequencer *sequencer, struct partition *parti
         return;
     partition->greatest = greatest;
     partition->watermark = time_subtract(greatest, sequencer->input->options.max_delay);
-
-    int64_t least = partitions_watermark(&sequencer->partitions);
-    sequencer->watermark = MAX(sequencer->watermark, least);
-    counts->watermark = MAX(counts->watermark, least);
+    sequencer->greatest = MAX(sequencer->greatest, greatest);
+    sequencer_raise(sequencer, partitions_watermark(&sequencer->partitions));
 }
 
 static void emit(struct sequencer *sequencer, int64_t turn, struct record *record)
 {
     if (failed(sequencer->error))
         return;
+    if (sequencer->input->options.is_eager)
+        turn = TIME_MIN; /* as it arrives */
     sequencer->has_changed |= turn != record->time;
     items_add(&sequencer->room->sequenced, turn, record);
 }
@@ -100,6 +113,12 @@ static void emit_timed(struct sequencer *sequencer, struct partition *partition,
 
     if (sequencer->counts->disorders)
         spread_add(sequencer->counts->disorders, disorder);
+    if (record->time < watermark && record->time >= partition->watermark &&
+        sequencer->input->options.has_versions &&
+        sequencer->input->options.idle_timeout != TIME_MAX) {
+        sequencer->has_changed = true;
+        record->time = watermark; /* it takes effect from now on */
+    }
     if (record->time < watermark)
         emit_late(sequencer, record, watermark);
     else
@@ -158,6 +177,7 @@ static void take_timed(struct sequencer *sequencer, struct record *record)
         choose_reading(sequencer, record);
         sequencer->has_changed = true;
     }
+    partition->heard_at = sequencer->listened;
     sequencer->previous = record->time;
     judge_suspect(sequencer, partition, record->time);
     if (is_jump(sequencer, record->time, partition->greatest)) {
@@ -174,6 +194,8 @@ static bool take_uneventful(struct sequencer *sequencer, const struct parsed *pa
     const struct input *input = sequencer->input;
     const struct items *arrivals = &parsed->arrivals;
 
+    if (input->options.is_timed_now || input->options.is_eager)
+        return false;
     if (!input_has_time(input))
         return !(arrivals->flags & RECORD_BAD);
     if (!sequencer->first_line || !arrivals->count ||
@@ -211,8 +233,18 @@ static void end_batch(struct sequencer *sequencer)
     sequencer->batch->flags = sequencer->room->sequenced.flags;
 }
 
+static void stamp(struct sequencer *sequencer, struct record *record, int64_t now)
+{
+    sequencer_raise(sequencer, now); /* the clock may be set back, but time must not go back */
+    record->time = sequencer->watermark;
+    sequencer->has_changed = true;
+    emit(sequencer, record->time, record);
+}
+
 static void take_each(struct sequencer *sequencer, struct parsed *parsed)
 {
+    int64_t now = sequencer->input->options.is_timed_now ? clock_read(CLOCK_REALTIME) : 0;
+
     begin_batch(sequencer, &parsed->batch);
     for (size_t i = 0; i < parsed->arrivals.count && !failed(sequencer->error); i++) {
         struct record *record = parsed->arrivals.at[i].record;
@@ -221,6 +253,8 @@ static void take_each(struct sequencer *sequencer, struct parsed *parsed)
             emit_bad(sequencer, record);
         else if (!input_has_time(sequencer->input))
             emit(sequencer, record->time, record);
+        else if (now)
+            stamp(sequencer, record, now);
         else if (check_spelling(sequencer, record))
             take_timed(sequencer, record);
     }
@@ -229,8 +263,14 @@ static void take_each(struct sequencer *sequencer, struct parsed *parsed)
 
 void sequencer_take(struct sequencer *sequencer, struct parsed *parsed)
 {
+    const struct input_options *options = &sequencer->input->options;
+
     if (!take_uneventful(sequencer, parsed))
         take_each(sequencer, parsed);
+    if (options->partition && options->idle_timeout != TIME_MAX && sequencer->listened)
+        sequencer_raise(sequencer,
+                        partitions_active_watermark(&sequencer->partitions,
+                                                    sequencer->listened - options->idle_timeout));
     sequencer->counts->of[COUNT_READ] += parsed->arrivals.count + parsed->filtered;
     sequencer->counts->of[COUNT_FILTERED] += parsed->filtered;
     if (failed(&parsed->fault))

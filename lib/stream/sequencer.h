@@ -25,6 +25,8 @@ struct sequencer {
     struct partitions partitions;
     int64_t watermark;   /* the file's */
     int64_t previous;    /* the time of the last record */
+    int64_t greatest;    /* of all */
+    int64_t listened;    /* how long a pipe has been listened to */
     uint64_t first_line; /* of a record with a time; 0 until there is one */
     bool is_zoneless;    /* as that one was */
 
@@ -37,6 +39,12 @@ void sequencer_take(struct sequencer *sequencer, struct parsed *parsed);
 
 /* Puts what --max-jump still holds in an empty batch. */
 void sequencer_finish(struct sequencer *sequencer, struct batch *batch);
+
+/* Makes late whatever is before `watermark`. */
+void sequencer_raise(struct sequencer *sequencer, int64_t watermark);
+
+/* How far event time has come: the watermark, or if that is held back, the greatest time. */
+int64_t sequencer_progress(const struct sequencer *sequencer);
 
 /* The name of the partition that a record is in. */
 struct text record_partition(const struct record *record, const struct input *input);
