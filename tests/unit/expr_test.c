@@ -495,7 +495,7 @@ static struct budget *budget;
 
 static int set_up(void **state)
 {
-    budget = budget_new();
+    budget = budget_new(SIZE_MAX);
     *state = evaluator_new(budget);
     return 0;
 }
