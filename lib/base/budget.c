@@ -70,9 +70,12 @@ static int is_recycled(size_t size)
 static void release_spares(struct budget *budget)
 {
     pthread_mutex_lock(&budget->lock);
-    if (budget->used + budget->spare.count * CHUNK_SIZE > budget->limit)
+    if (budget->used + budget->spare.count * CHUNK_SIZE > budget->limit) {
+        for (size_t i = 0; i < budget->slabs.count; i++) /* or one chunk would bring back all */
+            madvise(budget->slabs.at[i], HUGE_PAGE, MADV_NOHUGEPAGE);
         for (size_t i = 0; i < budget->spare.count; i++)
             madvise(budget->spare.at[i], CHUNK_SIZE, MADV_DONTNEED);
+    }
     pthread_mutex_unlock(&budget->lock);
 }
 
@@ -104,7 +107,7 @@ void *budget_take(struct budget *budget, size_t size)
     if (size >= HUGE_PAGE) {
         release_spares(budget);
         block = map_aligned(round_up(size, HUGE_PAGE));
-        madvise(block, size, MADV_HUGEPAGE);
+        madvise(block, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
         return block;
     }
     if (!is_recycled(size))

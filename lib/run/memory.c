@@ -19,7 +19,7 @@ void memory_prepare(struct run *run)
     context->blocks_ahead =
         MAX(MIN(MOST_AHEAD_PER_THREAD * plan->threads, plan->memory / 16 / inputs / BLOCK_COST), 2);
 
-    size_t resident = plan->memory / 8;
+    size_t resident = plan->memory / 16;
     size_t reserved = UNCOUNTED + inputs * context->blocks_ahead * BLOCK_COST / 2;
     context->budget = budget_new(plan->memory - MIN(reserved, plan->memory / 2));
     run->swap = swap_new(plan->temp_dir, resident, run->error);

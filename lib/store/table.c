@@ -7,12 +7,25 @@ enum { FIRST_SIZE = 1024, KEYS_PER_BUCKET = 3, KEYS_PER_TIGHT_BUCKET = 6, TRIM_P
 
 size_t table_size(const struct table *table)
 {
-    return ((size_t)table->mask + 1) * sizeof(struct bucket);
+    return table->bucket_count * sizeof(struct bucket);
+}
+
+/* Every record goes through the table, so it has the first claim on memory. */
+static size_t largest_in_memory(const struct table *table)
+{
+    return table->swap ? round_up(budget_limit(table->budget) / 6 * 5, CHUNK_SIZE) : SIZE_MAX;
+}
+
+size_t table_next_size(const struct table *table)
+{
+    size_t size = table_size(table), largest = largest_in_memory(table);
+
+    return size < largest ? MIN(2 * size, largest) : 2 * size;
 }
 
 bool table_fits(const struct table *table, size_t size)
 {
-    return !table->swap || size <= MAX(budget_limit(table->budget) / 3 * 2, CHUNK_SIZE);
+    return size <= largest_in_memory(table);
 }
 
 static void trim_now_and_then(const struct table *table, size_t bucket)
@@ -32,7 +45,7 @@ static void allocate(struct table *table, size_t size)
     table->is_swapped = table->buckets;
     if (!table->buckets)
         table->buckets = budget_take(table->budget, size);
-    table->mask = (uint32_t)(count - 1);
+    table->bucket_count = count;
     table->most_keys =
         count * (table_fits(table, 8 * size) ? KEYS_PER_BUCKET : KEYS_PER_TIGHT_BUCKET);
     table->swept = table->head;
@@ -56,18 +69,31 @@ void table_free(struct table *table)
         budget_return(table->budget, table->buckets, table_size(table));
 }
 
+static void swap_out(struct table *table)
+{
+    struct bucket *copy = swap_take(table->swap, table->buckets, table_size(table));
+
+    if (copy) {
+        table_free(table);
+        table->buckets = copy;
+        table->is_swapped = true;
+    }
+}
+
 void table_rebuild(struct table *table, size_t size)
 {
     struct table old = *table;
 
+    if (!old.is_swapped && !table_fits(table, size + table_size(&old)))
+        swap_out(&old);
     allocate(table, size);
-    for (size_t i = 0; i <= old.mask; i++) {
+    for (size_t i = 0; i < old.bucket_count; i++) {
         const struct bucket *bucket = &old.buckets[i];
 
         for (unsigned live = table_live_slots(&old, bucket); live; live &= live - 1)
             table_insert(table, bucket->hashes[__builtin_ctz(live)],
                          bucket->handles[__builtin_ctz(live)]);
-        trim_now_and_then(table, i);
+        trim_now_and_then(old.is_swapped ? &old : table, i);
     }
     table_free(&old);
 }

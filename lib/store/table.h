@@ -23,7 +23,7 @@ struct bucket {
 
 struct table {
     struct bucket *buckets;
-    uint32_t mask;
+    size_t bucket_count;
     handle tail;
     handle head;
     handle swept; /* the head when lapsed handles were last renewed */
@@ -37,6 +37,7 @@ struct table {
 void table_init(struct table *table, struct budget *budget, handle start);
 void table_free(struct table *table);
 size_t table_size(const struct table *table);
+size_t table_next_size(const struct table *table);
 
 /* The size of the table that must be made before the next insertion or update, or 0 for none. */
 static inline size_t table_size_wanted(const struct table *table)
@@ -45,7 +46,7 @@ static inline size_t table_size_wanted(const struct table *table)
     enum { SWEEP_PERIOD = 1 << 27 };
 
     if (table->key_count >= table->most_keys)
-        return 2 * table_size(table);
+        return table_next_size(table);
     return table->head - table->swept >= SWEEP_PERIOD ? table_size(table) : 0;
 }
 
@@ -68,12 +69,14 @@ static inline bool table_is_older(const struct table *table, handle a, handle b)
 
 static inline struct bucket *table_home(const struct table *table, uint32_t hash)
 {
-    return &table->buckets[hash & table->mask];
+    return &table->buckets[(uint64_t)hash * table->bucket_count >> 32];
 }
 
 static inline struct bucket *table_neighbour(const struct table *table, const struct bucket *bucket)
 {
-    return table_home(table, (uint32_t)(bucket - table->buckets) + 1);
+    size_t next = (size_t)(bucket - table->buckets) + 1;
+
+    return &table->buckets[next < table->bucket_count ? next : 0];
 }
 
 /* The next bucket of a search for `hash`, or NULL. */
