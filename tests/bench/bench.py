@@ -6,6 +6,7 @@ standard output, which is /dev/null or a file. A missed target is marked, and is
 
 import argparse
 import contextlib
+import filecmp
 import fnmatch
 import functools
 import os
@@ -20,16 +21,22 @@ from pathlib import Path
 
 from cases import (
     CASES,
+    FLAT_CASES,
+    FLAT_RECORDS,
     MEMORY_GROWTH_TARGET,
     ONE_KEY_INPUTS,
     ONE_KEY_JOINS,
     ONE_KEY_OPTIONS,
     ONE_KEY_TARGET,
     PLAIN,
+    SPILL_MEMORY_TARGET,
+    SPILL_SORT,
+    SPILL_STATE,
+    SPILL_TIME_TARGET,
     START_UP_TARGET,
     Case,
 )
-from data import Data
+from data import Data, rows_for
 from measure import NOWHERE, Cost, best, run
 from peers import DUCKDB, PEERS, STDIN, Peer
 from rows import digest
@@ -50,6 +57,7 @@ LEGEND = """\
 faster: the faster peer's time over tjoin's.  smaller: DuckDB's peak memory over tjoin's.
 !: a missed target."""
 START_UP_RUNS = 200
+LEAST_BUDGET = 1 << 20  # that tjoin accepts
 
 
 @dataclass(frozen=True)
@@ -141,20 +149,50 @@ def at_most(ratio: float, target: float) -> str:
     return f"{ratio:.2f}x, target {'!' if ratio > target else ''}{target:g}x at most"
 
 
-def peak_through_fifos(bench: Bench, length: int) -> float:
-    data = bench.data
+def peak_through_fifos(bench: Bench, case: Case, rows: int) -> float:
     with contextlib.ExitStack() as stack:
         fifos = [
-            stack.enter_context(data.fifo(name, length * data.rows(name), bench.scratch))
-            for name in PLAIN.inputs
+            stack.enter_context(bench.data.fifo(name, rows, bench.scratch)) for name in case.inputs
         ]
-        return run(bench.tjoin_command(PLAIN, fifos), NOWHERE).megabytes
+        return run(bench.tjoin_command(case, fifos), NOWHERE).megabytes
+
+
+def growth(bench: Bench, case: Case, most_rows: int) -> str:
+    short, long = (peak_through_fifos(bench, case, rows) for rows in (most_rows // 10, most_rows))
+    verdict = at_most(long / short, MEMORY_GROWTH_TARGET)
+    return f"{short:.0f} MB through FIFOs, {long:.0f} MB at ten times the length: {verdict}"
 
 
 def memory_growth(bench: Bench) -> str:
-    usual, long = (peak_through_fifos(bench, length) for length in (1, 10))
-    verdict = at_most(long / usual, MEMORY_GROWTH_TARGET)
-    return f"{usual:.0f} MB through FIFOs, {long:.0f} MB at ten times the length: {verdict}"
+    return growth(bench, PLAIN, 10 * bench.data.rows(PLAIN.inputs[0]))
+
+
+def flat(case: Case, bench: Bench) -> str:
+    return growth(bench, case, rows_for(FLAT_RECORDS * bench.data.scale, case.inputs))
+
+
+def spill(case: Case, bench: Bench) -> str:
+    """The budget is a tenth of the input if that is sorted, and else of its usual memory."""
+    paths = [str(bench.data.file(name)) for name in case.inputs]
+    roomy = bench.tjoin_command(case, paths)
+    expected, actual = bench.scratch / "rows", bench.scratch / "spilled"
+    peak = run(roomy, expected).megabytes * 1e6
+    size = sum(map(os.path.getsize, paths)) if case is SPILL_SORT else peak
+    budget = max(round(size / 10), LEAST_BUDGET)
+    tight = [*roomy, "--memory", str(budget), "--temp-dir", str(bench.scratch)]
+    run(tight, actual)
+    if not filecmp.cmp(expected, actual, shallow=False):
+        sys.exit(f"bench: {case.name}: --memory changes the output")
+    expected.unlink()
+    actual.unlink()
+    rounds = [[run(each, NOWHERE) for each in (roomy, tight)] for _ in range(bench.runs)]
+    held, spilled = (best(list(costs)) for costs in zip(*rounds))
+    return (
+        f"{spilled.megabytes:.0f} MB on a budget of {budget / 1e6:.0f} MB: "
+        f"{at_most(spilled.megabytes * 1e6 / budget, SPILL_MEMORY_TARGET)}; "
+        f"{spilled.seconds:.3f} s, {held.seconds:.3f} s in memory: "
+        f"{at_most(spilled.seconds / held.seconds, SPILL_TIME_TARGET)}"
+    )
 
 
 def ten_sorted_rows(bench: Bench, name: str, key: str) -> tuple[str, str]:
@@ -206,6 +244,8 @@ SOLO_CASES = {
     "memory": memory_growth,
     "start-up": start_up,
     **{name: functools.partial(one_key, join) for name, join in ONE_KEY_JOINS.items()},
+    **{case.name: functools.partial(spill, case) for case in (SPILL_SORT, SPILL_STATE)},
+    **{case.name: functools.partial(flat, case) for case in FLAT_CASES},
 }
 
 
@@ -219,14 +259,14 @@ def parse_options() -> argparse.Namespace:
     names = [*(case.name for case in CASES), *SOLO_CASES]
     parser = argparse.ArgumentParser(description=__doc__, epilog=f"Cases: {', '.join(names)}.")
     add = parser.add_argument
-    add("patterns", nargs="*", metavar="CASE", help="a name or a glob (default: all)")
+    add("patterns", nargs="*", metavar="CASE", help="a name or a glob (default: all but flat-*)")
     add("--tjoin", required=True, metavar="PROGRAM", help="the tjoin to time")
     add("--generate", required=True, metavar="PROGRAM", help="generate.c, compiled")
     add(
         "--dir",
         type=Path,
         default=os.environ.get("BENCH_DIR") or "bench-data",
-        help="keeps the data, 3 GB; empty it when the generator changes"
+        help="keeps the data, 7 GB; empty it when the generator changes"
         " (default: $BENCH_DIR, else bench-data)",
     )
     add("--scale", type=float, default=1, help="multiplies the number of rows (default: 1)")
@@ -237,7 +277,7 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_intermixed_args()
     if options.runs < 1 or options.scale <= 0:
         parser.error("--runs and --scale must be above 0")
-    options.names = set() if options.patterns else set(names)
+    options.names = set() if options.patterns else set(names) - {c.name for c in FLAT_CASES}
     for pattern in options.patterns:
         matches = fnmatch.filter(names, pattern)
         if not matches:

@@ -1,6 +1,6 @@
 """The work that is timed, and its targets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -9,8 +9,8 @@ class Join:
     and give the columns of each in turn."""
 
     tjoin: str
-    duckdb: str
-    polars: str
+    duckdb: str = ""
+    polars: str = ""
     then: str = ""  # tjoin's second stage
 
 
@@ -20,23 +20,41 @@ class Case:
     join: Join
     inputs: list[str]
     options: str  # for tjoin alone, in each stage
-    target: float  # the faster peer's time over tjoin's, writing to /dev/null
+    target: float | None = None  # the faster peer's time over tjoin's, writing to /dev/null
     memory_target: float | None = None  # DuckDB's peak over tjoin's
     piped: bool = False  # LEFT comes from a pipe, and the rows go to one
 
 
-PAID_IN_TIME = Join(
-    tjoin="interval -k order_id -t ts --between 0,15m",
-    duckdb="""
-        SELECT l.*, r.* FROM l JOIN r ON l.order_id = r.order_id
-        WHERE epoch_ms(r.ts::TIMESTAMP) - epoch_ms(l.ts::TIMESTAMP) BETWEEN 0 AND 900000
-    """,
-    polars="""
-        l.with_columns(ordered=iso_ms("ts"))
-        .join(r.with_columns(paid=iso_ms("ts")), on="order_id", coalesce=False)
-        .filter((pl.col("paid") - pl.col("ordered")).is_between(0, 900000))
-        .drop("ordered", "paid")
-    """,
+def paid_in_time(options: str, key: str, duckdb_ms: str, polars_ms: str) -> Join:
+    """The last two give a record's time in milliseconds; in DuckDB's, {} is the input."""
+    return Join(
+        tjoin=f"interval {options} --between 0,15m",
+        duckdb=f"""
+            SELECT l.*, r.* FROM l JOIN r ON l.{key} = r.{key}
+            WHERE {duckdb_ms.format("r")} - {duckdb_ms.format("l")} BETWEEN 0 AND 900000
+        """,
+        polars=f"""
+            l.with_columns(ordered={polars_ms})
+            .join(r.with_columns(paid={polars_ms}), on="{key}", coalesce=False)
+            .filter((pl.col("paid") - pl.col("ordered")).is_between(0, 900000))
+            .drop("ordered", "paid")
+        """,
+    )
+
+
+PAID_IN_TIME = paid_in_time(
+    "-k order_id -t ts", "order_id", "epoch_ms({}.ts::TIMESTAMP)", 'iso_ms("ts")'
+)
+
+PAID_IN_BERLIN = paid_in_time(
+    "-k order_id -t ts --time-format '%d/%m/%Y %T.%f' --timezone Europe/Berlin",
+    "order_id",
+    "epoch_ms(timezone('Europe/Berlin', strptime({}.ts, '%d/%m/%Y %H:%M:%S.%g')))",
+    'berlin_ms("ts")',
+)
+
+PAID_IN_KAFKA = paid_in_time(
+    "--format kafka", "kafka_key", "{}.kafka_ts::BIGINT", 'pl.col("kafka_ts").cast(pl.Int64)'
 )
 
 # An order has at most one payment, so to the peers this is a join with one more condition.
@@ -140,9 +158,12 @@ CASES = [
     Case("csv-quoted", PAID_IN_TIME, orders("quoted.csv"), STREAM, 8),
     Case("csv-unbounded", PAID_IN_TIME, orders("csv"), "", 5),
     Case("csv-pipes", PAID_IN_TIME, orders("csv"), STREAM, 2, piped=True),
+    Case("csv-semicolon", PAID_IN_TIME, orders("semicolon.csv"), STREAM, 2),
+    Case("csv-strptime", PAID_IN_BERLIN, orders("berlin.csv"), STREAM, 2),
     Case("ndjson", PAID_IN_TIME, orders("ndjson"), STREAM, 5, memory_target=8),
     Case("ndjson-zstd", PAID_IN_TIME, orders("ndjson.zst"), STREAM, 3),
     Case("mixed", PAID_IN_TIME, ["orders.csv", "payments.ndjson"], STREAM, 2),
+    Case("kafka", PAID_IN_KAFKA, orders("kcat"), STREAM, 5),
     Case("temporal", LAST_QUOTE, ["trades.csv", "quotes.csv"], IN_ORDER, 8),
     Case("window", PAID_IN_WINDOW, orders("csv"), STREAM, 5),
     Case("reconcile", PAID_IN_FULL, orders("csv"), STREAM, 5),
@@ -156,6 +177,39 @@ CASES = [
 PLAIN = CASES[0]
 MEMORY_GROWTH_TARGET = 1.1
 START_UP_TARGET = 2
+
+# Cases that run with all the memory they want, and then with a tenth of their input or their state.
+SPILL_SORT = Case("spill-sort", PAID_IN_TIME, orders("csv.shuffled"), "")
+SPILL_STATE = Case(
+    "spill-state", Join("interval -k order_id -t ts --between 0,5h"), orders("csv"), STREAM
+)
+SPILL_MEMORY_TARGET = 1.25  # the peak over the budget
+SPILL_TIME_TARGET = 3  # over the time in memory
+
+
+def flat(name: str, join: str, inputs: list[str] | None = None) -> Case:
+    return Case(f"flat-{name}", Join(f"{join} -t ts"), inputs or orders("csv"), STREAM)
+
+
+# Long runs through FIFOs, held to MEMORY_GROWTH_TARGET. They run only when named.
+FLAT_RECORDS = 100_000_000
+ORDERS_TWICE = ["orders.csv", "orders.quoted.csv"]
+FLAT_CASES = [
+    *(
+        replace(case, name=f"flat-{case.name}")
+        for case in CASES
+        if case.name in ("temporal", "window", "reconcile", "broadcast-1000", "chain")
+    ),
+    replace(PLAIN, name="flat-interval"),
+    flat("session", "window -k order_id --session 15m"),
+    flat("regular", "regular -k order_id --ttl 15m"),
+    flat("merge", "merge", ORDERS_TWICE),
+    # No key comes twice, so each version has to be forgotten.
+    flat("unique-keys", "temporal -k order_id --tolerance 15m"),
+    # In these two a few records outlive their neighbours, and must not keep them in memory.
+    flat("rare-keys", "temporal -k sku", ORDERS_TWICE),
+    flat("where", "interval -k order_id --between 0,1w --where 'amount = 123.45'"),
+]
 
 # Joins in which one key holds every record. Each writes one row for each debit.
 ONE_KEY_INPUTS = ["debits.csv", "credits.csv"]

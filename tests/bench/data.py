@@ -13,6 +13,14 @@ FULL_ROWS = {
     **dict.fromkeys(["trades", "quotes", "desks", "accounts"], 2_000_000),
     **dict.fromkeys(["debits", "credits"], 1_000_000),
 }
+# The records that a table has for each of ROWS. The others have next to none.
+RECORDS_PER_ROW = {"orders": 1, "payments": 0.9, "rates": 0.02, "trades": 1, "quotes": 3}
+
+# Commands that make NAME.SUFFIX from NAME, which is $0. Compressed bytes serve as random ones.
+PACKINGS = {
+    ".zst": 'zstd -q -T0 -c "$0"',
+    ".shuffled": '{ sed -u 1q && shuf --random-source=<(zstd -q -c "$0"); } <"$0"',
+}
 
 
 @dataclass(frozen=True)
@@ -20,16 +28,21 @@ class Input:
     """What a program is told of one side of a join."""
 
     path: str
-    is_json: bool
+    spelling: str
     columns: list[str]
+
+    @property
+    def separator(self) -> str:
+        return ";" if self.spelling == "semicolon" else ","
 
 
 def table_of(name: str) -> str:
     return name.partition(".")[0]
 
 
-def is_json(name: str) -> bool:
-    return "ndjson" in name.split(".")
+def rows_for(records: float, names: list[str]) -> int:
+    """The ROWS at which these inputs have that many records in all."""
+    return round(records / sum(RECORDS_PER_ROW.get(table_of(name), 0) for name in names))
 
 
 @dataclass(frozen=True)
@@ -54,8 +67,8 @@ class Data:
         path = self.folder / f"{self.rows(name)}-{self.seed}" / name
         if path.exists():
             return path
-        if path.suffix == ".zst":
-            command = ["zstd", "-q", "-T0", "-c", str(self.file(path.stem))]
+        if path.suffix in PACKINGS:
+            command = ["bash", "-c", PACKINGS[path.suffix], str(self.file(path.stem))]
         else:
             command = self.command(name, self.rows(name))
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +79,7 @@ class Data:
 
     def input(self, name: str, path: str) -> Input:
         header = self.lines(f"{table_of(name)}.csv", 0)[0]
-        return Input(path, is_json(name), header.split(","))
+        return Input(path, name.split(".")[1], header.split(","))
 
     @contextlib.contextmanager
     def fifo(self, name: str, rows: int, scratch: Path) -> Iterator[str]:

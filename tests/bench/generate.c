@@ -6,6 +6,7 @@
  * made with the same ROWS and SEED belong together. Memory does not grow with ROWS. */
 #include <errno.h>
 #include <error.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -26,26 +27,75 @@ struct column {
 /* No value needs an escape in any spelling. */
 struct row {
     char fields[MAX_COLUMNS][MAX_FIELD];
+    size_t key;   /* the field that is a Kafka message's key */
+    int64_t time; /* and the message's time */
 };
 
 /* Spellings */
 
 struct spelling {
     const char *name;
-    bool json; /* else there is a header */
     const char *quote;
+    char separator;
+    bool json;        /* else there is a header */
+    bool kcat;        /* each row is the value of a message, as kcat -J prints it */
+    const char *zone; /* times are day first and local to it, in place of ISO 8601 */
 };
 
 static const struct spelling spellings[] = {
-    {"csv", false, ""},
-    {"quoted.csv", false, "\""},
-    {"ndjson", true, "\""},
+    {"csv", "", .separator = ','},
+    {"quoted.csv", "\"", .separator = ','},
+    {"semicolon.csv", "", .separator = ';'},
+    {"berlin.csv", "", .separator = ',', .zone = "Europe/Berlin"},
+    {"ndjson", "\"", .separator = ',', .json = true},
+    {"kcat", "\\\"", .separator = ',', .json = true, .kcat = true},
+};
+
+/* A consumer prints a fetch from one partition at a time, so a dump is in no order of time. */
+enum { PARTITIONS = 6, FETCH_SIZE = 1 << 20 };
+
+struct partition {
+    int64_t offset;
+    size_t size;
+    char fetch[FETCH_SIZE + 2 * MAX_LINE];
 };
 
 struct writer {
     const struct spelling *spelling;
+    const char *topic;
     const struct column *columns;
+    struct partition *partitions;
 };
+
+static void write_bytes(const char *bytes, size_t size)
+{
+    if (fwrite_unlocked(bytes, 1, size, stdout) != size)
+        error(TROUBLE, errno, "standard output");
+}
+
+static void write_fetch(struct partition *partition)
+{
+    write_bytes(partition->fetch, partition->size);
+    partition->size = 0;
+}
+
+static void write_message(const struct writer *writer, const struct row *row, const char *value)
+{
+    const char *key = row->fields[row->key];
+    unsigned number = 0;
+
+    for (const char *c = key; *c; c++)
+        number = (number + (unsigned char)*c) % PARTITIONS;
+
+    struct partition *partition = &writer->partitions[number];
+    partition->size += (size_t)snprintf(
+        partition->fetch + partition->size, sizeof partition->fetch - partition->size,
+        "{\"topic\":\"%s\",\"partition\":%u,\"offset\":%" PRId64 ",\"tstype\":\"create\","
+        "\"ts\":%" PRId64 ",\"broker\":1,\"key\":\"%s\",\"payload\":\"%s\"}\n",
+        writer->topic, number, partition->offset++, row->time, key, value);
+    if (partition->size >= FETCH_SIZE)
+        write_fetch(partition);
+}
 
 static char *put_quoted(char *end, const char *quote, const char *text)
 {
@@ -62,15 +112,17 @@ static void write_row(const struct writer *writer, const struct row *row)
         const struct column *column = &writer->columns[i];
 
         if (i)
-            *end++ = ',';
+            *end++ = spelling->separator;
         if (spelling->json)
-            end = stpcpy(put_quoted(end, "\"", column->name), ":");
+            end = stpcpy(put_quoted(end, spelling->quote, column->name), ":");
         end = put_quoted(end, spelling->json && column->number ? "" : spelling->quote,
                          row->fields[i]);
     }
-    end = stpcpy(end, spelling->json ? "}\n" : "\n");
-    if (!fwrite_unlocked(line, (size_t)(end - line), 1, stdout))
-        error(TROUBLE, errno, "standard output");
+    end = stpcpy(end, spelling->json ? "}" : "");
+    if (spelling->kcat)
+        write_message(writer, row, line);
+    else
+        write_bytes(line, (size_t)(stpcpy(end, "\n") - line));
 }
 
 static void write_header(const struct writer *writer)
@@ -115,19 +167,29 @@ static inline char *put_digits(char *end, const char *prefix, uint64_t value, un
     return end + width;
 }
 
-static void put_iso_time(char *end, int64_t milliseconds)
+static char *put_clock(char *end, const char *prefix, const struct tm *parts, int64_t milliseconds)
+{
+    end = put_digits(end, prefix, parts->tm_hour, 10, 2);
+    end = put_digits(end, ":", parts->tm_min, 10, 2);
+    end = put_digits(end, ":", parts->tm_sec, 10, 2);
+    return put_digits(end, ".", milliseconds, 10, 3);
+}
+
+static void put_time(char *end, const struct writer *writer, int64_t milliseconds)
 {
     time_t seconds = milliseconds / 1000;
     struct tm parts;
 
+    if (writer->spelling->zone) {
+        end += strftime(end, MAX_FIELD, "%d/%m/%Y", localtime_r(&seconds, &parts));
+        put_clock(end, " ", &parts, milliseconds);
+        return;
+    }
     gmtime_r(&seconds, &parts);
     end = put_digits(end, "", parts.tm_year + 1900, 10, 4);
     end = put_digits(end, "-", parts.tm_mon + 1, 10, 2);
     end = put_digits(end, "-", parts.tm_mday, 10, 2);
-    end = put_digits(end, "T", parts.tm_hour, 10, 2);
-    end = put_digits(end, ":", parts.tm_min, 10, 2);
-    end = put_digits(end, ":", parts.tm_sec, 10, 2);
-    stpcpy(put_digits(end, ".", milliseconds, 10, 3), "Z");
+    stpcpy(put_clock(end, "T", &parts, milliseconds), "Z");
 }
 
 static char *put_number(char *end, int64_t number)
@@ -185,7 +247,8 @@ static void write_orders(const struct writer *writer, int64_t count, uint64_t se
         struct order order = draw_order(&seed, i);
 
         put_order_id(row.fields[0], &order);
-        put_iso_time(row.fields[1], order.time);
+        row.time = order.time;
+        put_time(row.fields[1], writer, order.time);
         put_digits(row.fields[2], "u", draw(&random), 10, 7);
         put_digits(row.fields[3], "SKU-", draw(&random), 10, 5);
         put_amount(row.fields[4], order.cents);
@@ -237,14 +300,15 @@ static void write_payments_before(const struct writer *writer, struct payments *
                                   int64_t arrival, uint64_t *random)
 {
     static const char *const methods[] = {"card", "transfer", "wallet", "direct_debit"};
-    struct row row = {0};
+    struct row row = {.key = 1};
 
     while (payments->size && payments->heap[0].arrival < arrival) {
         struct order payment = pop_payment(payments);
 
         put_digits(row.fields[0], "pay_", draw(random), 16, 8);
         put_order_id(row.fields[1], &payment);
-        put_iso_time(row.fields[2], payment.time);
+        row.time = payment.time;
+        put_time(row.fields[2], writer, payment.time);
         put_amount(row.fields[3], payment.cents);
         stpcpy(row.fields[4], methods[draw(random) % COUNT_OF(methods)]);
         write_row(writer, &row);
@@ -279,7 +343,7 @@ static void write_rates(const struct writer *writer, int64_t orders, uint64_t se
     for (int64_t time = first_arrival - DISORDER; time < end; time += 1000) {
         for (size_t i = 0; i < COUNT_OF(currencies); i++) {
             stpcpy(row.fields[0], currencies[i]);
-            put_iso_time(row.fields[1], time);
+            put_time(row.fields[1], writer, time);
             put_digits(row.fields[2], "1.", draw(&seed), 10, 4);
             write_row(writer, &row);
         }
@@ -368,7 +432,7 @@ static void write_accounts(const struct writer *writer, int64_t trades, uint64_t
 
 static void write_entry(const struct writer *writer, int64_t time, int64_t cents)
 {
-    struct row row = {{"cash"}};
+    struct row row = {.fields = {"cash"}};
 
     put_number(row.fields[1], first_arrival + time);
     put_amount(row.fields[2], cents);
@@ -471,19 +535,24 @@ static int64_t parse_count(const char *text)
 int main(int argc, char **argv)
 {
     static char buffer[1 << 16];
+    static struct partition partitions[PARTITIONS];
 
     if (argc != 5)
         error(TROUBLE, 0, "usage: generate TABLE SPELLING ROWS SEED");
 
     const struct table *table = find_table(argv[1]);
-    struct writer writer = {find_spelling(argv[2]), table->columns};
+    struct writer writer = {find_spelling(argv[2]), table->name, table->columns, partitions};
     int64_t rows = parse_count(argv[3]);
     uint64_t seed = (uint64_t)parse_count(argv[4]);
 
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    if (writer.spelling->zone)
+        setenv("TZ", writer.spelling->zone, true);
     if (!writer.spelling->json)
         write_header(&writer);
     table->write(&writer, rows, seed);
+    for (size_t i = 0; i < PARTITIONS; i++)
+        write_fetch(&partitions[i]);
     if (fclose(stdout) != 0)
         error(TROUBLE, errno, "standard output");
     return 0;

@@ -4,6 +4,7 @@ They use every core, are told the columns, convert nothing that the join does no
 order, and write CSV, their cheapest text, even where tjoin writes NDJSON.
 """
 
+import json
 import os
 import subprocess
 from collections.abc import Callable
@@ -16,13 +17,22 @@ PYTHON = os.environ.get("PYTHON") or "python3"
 STDIN = "/dev/stdin"
 INPUT_NAMES = ["l", "r", "r2"]
 
+# The members of a kcat message that tjoin adds to the record, in its order.
+ENVELOPE = ["topic", "partition", "offset", "ts", "key"]
+
 
 def duckdb_scan(side: Input) -> str:
     path = side.path.replace("'", "''")
     columns = dict.fromkeys(side.columns, "VARCHAR")
-    if side.is_json:
+    if side.spelling == "kcat":
+        messages = duckdb_scan(Input(side.path, "ndjson", [*ENVELOPE, "payload"]))
+        envelope = ", ".join(f'"{name}" AS kafka_{name}' for name in ENVELOPE)
+        record = f"unnest(from_json(payload, '{json.dumps(columns)}'))"
+        return f"(SELECT {record}, {envelope} FROM {messages})"
+    if side.spelling == "ndjson":
         return f"read_json('{path}', format='newline_delimited', columns={columns})"
-    return f"read_csv('{path}', header=true, auto_detect=false, columns={columns})"
+    dialect = f"delim='{side.separator}', header=true, auto_detect=false"
+    return f"read_csv('{path}', {dialect}, columns={columns})"
 
 
 def duckdb_command(join: Join, inputs: list[Input]) -> list[str]:
@@ -39,8 +49,15 @@ def duckdb_command(join: Join, inputs: list[Input]) -> list[str]:
 def polars_scan(side: Input) -> str:
     # Polars maps its files into memory, which a pipe does not allow.
     source = "sys.stdin.buffer.read()" if side.path == STDIN else repr(side.path)
-    scan = "scan_ndjson" if side.is_json else "scan_csv"
-    return f"pl.{scan}({source}, schema=dict.fromkeys({side.columns}, pl.String))"
+    schema = f"dict.fromkeys({side.columns}, pl.String)"
+    if side.spelling == "kcat":
+        messages = polars_scan(Input(side.path, "ndjson", [*ENVELOPE, "payload"]))
+        record = f"pl.col('payload').str.json_decode(pl.Struct({schema}))"
+        envelope = f"pl.col({ENVELOPE}).name.prefix('kafka_')"
+        return f"{messages}.select({record}, {envelope}).unnest('payload')"
+    if side.spelling == "ndjson":
+        return f"pl.scan_ndjson({source}, schema={schema})"
+    return f"pl.scan_csv({source}, separator={side.separator!r}, schema={schema})"
 
 
 def polars_command(join: Join, inputs: list[Input]) -> list[str]:
@@ -51,6 +68,9 @@ import polars as pl
 def iso_ms(name):
     time = pl.col(name).str.to_datetime("%Y-%m-%dT%H:%M:%S%.3fZ", time_unit="ms", cache=False)
     return time.to_physical()
+def berlin_ms(name):
+    time = pl.col(name).str.to_datetime("%d/%m/%Y %H:%M:%S%.3f", time_unit="ms", cache=False)
+    return time.dt.replace_time_zone("Europe/Berlin").to_physical()
 def iso_text(ms):
     return ms.cast(pl.Datetime("ms")).dt.to_string("%Y-%m-%dT%H:%M:%S%.3fZ")
 {"; ".join(frames)}
