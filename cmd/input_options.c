@@ -105,6 +105,7 @@ void read_side(struct asker asker, struct side_plan *side)
     input->skip_lines = get_string(asker, OPTION_SKIP_LINES);
     input->nulls = get_all(asker, OPTION_NULL);
     input->sets = get_all(asker, OPTION_SET);
+    input->unique = get_fields(asker, OPTION_UNIQUE);
     input->where = get_string(asker, OPTION_WHERE);
     if (asker.side == RIGHT) {
         input->delete_if = get_string(asker, OPTION_DELETE_IF);

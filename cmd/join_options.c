@@ -117,6 +117,20 @@ static void read_temporal(struct asker asker, struct stage_plan *stage)
         require_time(asker, stage, RIGHT);
 }
 
+static void read_reconcile(struct asker asker, struct join_options *join)
+{
+    bool prefers_nearest = get_choice(asker, OPTION_PREFER, 0);
+    bool is_many = get_string(asker, OPTION_MANY);
+
+    join->many_side = get_choice(asker, OPTION_MANY, LEFT);
+    if (prefers_nearest && is_many)
+        fail(asker.error, "--prefer nearest does not apply to --many, which takes the oldest");
+    if (prefers_nearest)
+        join->mode = &nearest_mode;
+    if (is_many)
+        join->mode = &many_mode;
+}
+
 static void check_times(struct asker asker, const struct stage_plan *stage, unsigned mode)
 {
     bool needs_both =
@@ -136,6 +150,7 @@ void read_join(struct asker asker, struct stage_plan *stage)
 
     join->mode = get_string(asker, OPTION_EAGER) ? &eager_mode : mode->mode;
     join->ends_with_left = mode->bit & (IN_TEMPORAL | IN_BROADCAST);
+    stage->mode_name = mode->name;
     join->kind = get_choice(asker, OPTION_JOIN, JOIN_INNER);
     join->on = get_string(asker, OPTION_ON);
     join->compare = get_string(asker, OPTION_COMPARE);
@@ -155,6 +170,8 @@ void read_join(struct asker asker, struct stage_plan *stage)
     if (mode->bit & (IN_INTERVAL | IN_RECONCILE) || get_string(asker, OPTION_BETWEEN) ||
         get_string(asker, OPTION_WITHIN))
         read_bounds(asker, join);
+    if (mode->bit == IN_RECONCILE)
+        read_reconcile(asker, join);
     else if (mode->bit == IN_WINDOW)
         read_window(asker, join);
     else if (mode->bit == IN_TEMPORAL)

@@ -15,6 +15,7 @@ tjoin_SOURCES = \
 	cmd/options.h \
 	cmd/signals.c \
 	cmd/signals.h \
+	cmd/state_options.c \
 	cmd/values.c \
 	cmd/values.h \
 	cmd/words.c \

@@ -71,14 +71,19 @@ libtjoin_a_SOURCES = \
 	lib/io/decompress.c \
 	lib/io/fd.c \
 	lib/io/fd.h \
+	lib/io/fingerprint.c \
+	lib/io/fingerprint.h \
 	lib/io/infile.c \
 	lib/io/infile.h \
 	lib/io/listing.c \
 	lib/io/listing.h \
+	lib/io/lock.c \
+	lib/io/lock.h \
 	lib/io/outfile.c \
 	lib/io/outfile.h \
 	lib/io/recode.c \
 	lib/io/source.h \
+	lib/join/agenda.h \
 	lib/join/broadcast.c \
 	lib/join/eager.c \
 	lib/join/findings.h \
@@ -86,7 +91,9 @@ libtjoin_a_SOURCES = \
 	lib/join/interval.c \
 	lib/join/joiner.c \
 	lib/join/joiner.h \
+	lib/join/many.c \
 	lib/join/mode.h \
+	lib/join/nearest.c \
 	lib/join/options.h \
 	lib/join/pane.c \
 	lib/join/pane.h \
@@ -131,6 +138,13 @@ libtjoin_a_SOURCES = \
 	lib/run/run.h \
 	lib/run/stage.c \
 	lib/run/stage.h \
+	lib/run/state.h \
+	lib/run/state_format.c \
+	lib/run/state_format.h \
+	lib/run/state_index.c \
+	lib/run/state_index.h \
+	lib/run/state_load.c \
+	lib/run/state_save.c \
 	lib/run/wait.c \
 	lib/store/store.c \
 	lib/store/store.h \
@@ -162,11 +176,15 @@ libtjoin_a_SOURCES = \
 	lib/stream/scope.h \
 	lib/stream/sequencer.c \
 	lib/stream/sequencer.h \
+	lib/stream/series.c \
+	lib/stream/series.h \
 	lib/stream/silence.c \
 	lib/stream/silence.h \
 	lib/stream/spill.c \
 	lib/stream/spill.h \
 	lib/stream/subject.c \
+	lib/stream/unique.c \
+	lib/stream/unique.h \
 	lib/value/calendar.c \
 	lib/value/calendar.h \
 	lib/value/decimal.c \

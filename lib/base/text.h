@@ -17,6 +17,8 @@ struct text {
 
 #define TEXT(literal) ((struct text){literal, sizeof(literal) - 1})
 
+#define BYTE_ORDER_MARK TEXT("\xef\xbb\xbf")
+
 static inline struct text text_of(const char *string)
 {
     return (struct text){string, strlen(string)};

@@ -176,7 +176,7 @@ static bool compute_aggregate(const struct walk *walk, const struct node *node, 
         datum_set_integer(total, 0);
     for (size_t member = 0; sound && subject->seek(subject, member); member++)
         sound = accumulate(walk, node, total);
-    subject->seek(subject, 0);
+    subject->seek(subject, SIZE_MAX);
     return sound;
 }
 

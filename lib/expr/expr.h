@@ -37,6 +37,9 @@ void expr_free(struct expr *expr);
 /* The binding's index if the expression is just a field, else -1. */
 int expr_as_field(const struct expr *expr);
 
+/* The sides, a bit for each, that it needs other than inside sum() and count(). */
+unsigned expr_sides_outside_aggregates(const struct expr *expr);
+
 /* One item of a list such as `a, b * 2 as c, right.*`. */
 struct expr_item {
     struct expr *expr; /* NULL for a star */
@@ -56,8 +59,8 @@ struct subject {
     struct value (*field)(struct subject *subject, int index, bool *decimal_comma);
     /* Returns false if the input is padded. The time is TIME_MIN if it has none. */
     bool (*input)(struct subject *subject, int index, int64_t *time, uint64_t *line);
-    /* For aggregates: makes the subject stand for that pair of its group; false past the last.
-     * Outside them the subject stands for pair 0. */
+    /* For aggregates: makes the subject stand for that pair of its group; false past the last,
+     * which leaves it as it was before the first. */
     bool (*seek)(struct subject *subject, size_t member);
 };
 

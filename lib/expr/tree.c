@@ -43,3 +43,19 @@ int expr_as_field(const struct expr *expr)
 {
     return expr->root->kind == NODE_FIELD ? expr->root->index : -1;
 }
+
+static unsigned sides_outside_aggregates(const struct node *node)
+{
+    unsigned sides = node->count ? 0 : node->sides;
+
+    if (node->kind == NODE_SUM || node->kind == NODE_COUNT)
+        return 0;
+    for (size_t i = 0; i < node->count; i++)
+        sides |= sides_outside_aggregates(node->operands[i]);
+    return sides;
+}
+
+unsigned expr_sides_outside_aggregates(const struct expr *expr)
+{
+    return sides_outside_aggregates(expr->root);
+}

@@ -4,8 +4,6 @@
 
 #include "format/lines.h"
 
-#define BYTE_ORDER_MARK TEXT("\xef\xbb\xbf")
-
 struct text layout_skip_lines(const struct layout *layout, struct text text, bool is_whole,
                               uint64_t *count)
 {

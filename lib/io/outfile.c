@@ -14,6 +14,15 @@
 
 enum { WRITE_BACK_STEP = 8 * 1024 * 1024 };
 
+/* How far a replacement has got, and so what there is to undo or clear away. */
+enum placing {
+    NAMELESS,
+    PREPARED,  /* it has the temporary name */
+    CREATED,   /* it has the target's name, which was free */
+    EXCHANGED, /* it has the target's name, and the old file has the temporary one */
+    REPLACED,  /* the old file is gone */
+};
+
 struct outfile {
     struct task task;
     struct pool *pool;
@@ -21,7 +30,8 @@ struct outfile {
     char *path;
     char *directory; /* absolute, past any symbolic link, like the target */
     char *target;
-    char *temporary; /* the name between prepare and commit */
+    char *temporary;
+    enum placing placing;
     bool exists;
     struct stat old;
     int inherited; /* the descriptor that the path stands for, or -1 */
@@ -61,6 +71,7 @@ static void find_target(struct outfile *file)
     if (!file->directory)
         file->directory = xstrdup(directory);
     file->target = xprintf("%s/%s", file->directory, name);
+    file->temporary = xprintf("%s/.%.200s.tjoin-new", file->directory, name);
     free(name);
     free(path);
 }
@@ -113,12 +124,23 @@ struct outfile *outfile_new(const char *path, struct pool *pool, struct error *e
     return file;
 }
 
+static void tidy_names(const struct outfile *file)
+{
+    bool is_unwanted = failed(file->error);
+
+    if (file->placing == EXCHANGED && is_unwanted)
+        rename(file->temporary, file->target);
+    else if (file->placing == CREATED && is_unwanted)
+        unlink(file->target);
+    else if (file->placing == PREPARED || file->placing == EXCHANGED)
+        unlink(file->temporary);
+}
+
 void outfile_free(struct outfile *file)
 {
     if (file->fd >= 0)
         close(file->fd);
-    if (file->temporary)
-        unlink(file->temporary);
+    tidy_names(file);
     compressor_free(file->compressor);
     buffer_free(&file->filling);
     buffer_free(&file->sending);
@@ -252,20 +274,35 @@ bool outfile_prepare(struct outfile *file)
 {
     if (file->in_place)
         return true;
-    file->temporary =
-        xprintf("%s/.%.200s.tjoin-new", file->directory, strrchr(file->target, '/') + 1);
+    file->placing = PREPARED;
     unlink(file->temporary); /* from a run that was killed just here */
     return (name_file(file->fd, file->temporary) || fail_to_write(file)) && close_file(file);
+}
+
+/* Keeps the old file if it can. NFS and some others can't exchange names. */
+static enum placing take_name(const struct outfile *file)
+{
+    struct stat old;
+    bool is_taken = lstat(file->target, &old) == 0;
+
+    if (is_taken && !S_ISDIR(old.st_mode)) {
+        if (renameat2(AT_FDCWD, file->temporary, AT_FDCWD, file->target, RENAME_EXCHANGE) == 0)
+            return EXCHANGED;
+        if (errno != EINVAL)
+            return PREPARED;
+    }
+    if (rename(file->temporary, file->target) < 0)
+        return PREPARED;
+    return is_taken ? REPLACED : CREATED;
 }
 
 bool outfile_commit(struct outfile *file)
 {
     if (file->in_place)
         return true;
-    if (rename(file->temporary, file->target) < 0)
+    file->placing = take_name(file);
+    if (file->placing == PREPARED)
         return fail_errno(file->error, "%s: cannot replace", file->path);
-    free(file->temporary);
-    file->temporary = NULL;
 
     /* The file is in place whatever happens here; not every directory can be read or synced. */
     int directory = open(file->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -274,4 +311,9 @@ bool outfile_commit(struct outfile *file)
         close(directory);
     }
     return true;
+}
+
+const char *outfile_target(const struct outfile *file)
+{
+    return file->exists && !S_ISREG(file->old.st_mode) ? NULL : file->target;
 }

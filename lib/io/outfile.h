@@ -17,7 +17,8 @@ struct outfile;
 /* Finds out what `path` is, and touches nothing. */
 struct outfile *outfile_new(const char *path, struct pool *pool, struct error *error);
 
-/* Discards the file unless it was committed. The pool has been stopped, or the file flushed. */
+/* Discards the file unless it was committed; if the error has been set since, it undoes the commit.
+ * The pool has been stopped, or the file flushed. */
 void outfile_free(struct outfile *file);
 
 const char *outfile_path(const struct outfile *file);
@@ -41,5 +42,8 @@ void outfile_flush(struct outfile *file);
 bool outfile_finish(struct outfile *file);
 bool outfile_prepare(struct outfile *file);
 bool outfile_commit(struct outfile *file);
+
+/* The absolute path that a commit would replace; NULL if it is no regular file. */
+const char *outfile_target(const struct outfile *file);
 
 #endif

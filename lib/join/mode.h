@@ -24,8 +24,8 @@ struct mode {
     void (*observe)(void *state, const struct record *event);
 };
 
-extern const struct mode interval_mode, eager_mode, reconcile_mode, window_mode, session_mode,
-    temporal_mode, broadcast_mode, merge_mode, inspect_mode;
+extern const struct mode interval_mode, eager_mode, reconcile_mode, nearest_mode, many_mode,
+    window_mode, session_mode, temporal_mode, broadcast_mode, merge_mode, inspect_mode;
 
 /* Whether a deadline has passed. At the end, all have. */
 static inline bool is_past(int64_t deadline, int64_t now)

@@ -2,8 +2,7 @@
 #ifndef TJOIN_JOIN_OPTIONS_H
 #define TJOIN_JOIN_OPTIONS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "record/record.h"
 
 enum join_kind { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
 
@@ -31,6 +30,7 @@ struct join_options {
     const char *trace; /* the key that `inspect` follows */
     int64_t lower;     /* the least and the greatest of right's time less left's */
     int64_t upper;
+    enum side many_side;
     bool ends_with_left; /* RIGHT is only looked up in */
     bool is_right_first; /* all of RIGHT comes before any of LEFT */
     struct window_options window;

@@ -11,11 +11,6 @@ struct sessions {
     handle cursors[2]; /* 0 at the end */
 };
 
-static handle handle_of(const struct entry *entry)
-{
-    return entry ? entry->self : 0;
-}
-
 static struct entry *at_cursor(const struct sessions *self, enum side side)
 {
     return self->cursors[side] ? store_at(&self->panes.joiner->stores[side], self->cursors[side])
@@ -27,8 +22,8 @@ static void *open_sessions(struct joiner *joiner)
     struct sessions *self = xmalloc(sizeof *self);
 
     *self = (struct sessions){.panes.joiner = joiner,
-                              .cursors = {handle_of(joiner->stores[LEFT].oldest),
-                                          handle_of(joiner->stores[RIGHT].oldest)}};
+                              .cursors = {entry_handle(joiner->stores[LEFT].oldest),
+                                          entry_handle(joiner->stores[RIGHT].oldest)}};
     return self;
 }
 
@@ -57,7 +52,7 @@ static void release_all(struct sessions *self, enum side side, struct entry *ent
         joiner_release(self->panes.joiner, entry);
     }
     if (store_compact(store))
-        self->cursors[side] = handle_of(store->oldest); /* passing a record again does no harm */
+        self->cursors[side] = entry_handle(store->oldest); /* passing a record again does no harm */
 }
 
 static void end_session(struct sessions *self, struct entry *last, int64_t end)
@@ -87,7 +82,7 @@ static void advance(void *state, int64_t now)
 
         if (!is_past(end, now))
             return;
-        self->cursors[side] = handle_of(store_after(&joiner->stores[side], entry));
+        self->cursors[side] = entry_handle(store_after(&joiner->stores[side], entry));
         if (is_last_of_key(joiner, entry))
             end_session(self, entry, end);
     }

@@ -6,15 +6,13 @@
  * decides all that wait, so the one behind them is still held when they are decided. */
 #include <stdlib.h>
 
-#include "base/heap.h"
-#include "join/mode.h"
+#include "join/agenda.h"
 
 struct temporal {
     struct joiner *joiner;
     const struct temporal_options *options;
-    int64_t lifetime;      /* of a version */
-    struct heap deadlines; /* of waiting records; `order` holds the handle. Some have gone. */
-    uint64_t turn;
+    int64_t lifetime;        /* of a version */
+    struct agenda deadlines; /* of waiting records */
 };
 
 /* The version at or before the record that the direction allows, or NULL. */
@@ -42,15 +40,14 @@ static void schedule(struct temporal *self, const struct entry *entry)
 {
     int64_t deadline = deadline_of(self, &entry->record, version_behind(self, &entry->record));
 
-    heap_push(&self->deadlines, (struct position){deadline, self->turn++ << 32 | entry->self},
-              NULL);
+    agenda_add(&self->deadlines, deadline, entry);
 }
 
 static void schedule_all(struct temporal *self)
 {
     const struct store *waiting = &self->joiner->stores[LEFT];
 
-    self->deadlines.count = self->turn = 0;
+    agenda_clear(&self->deadlines);
     for (const struct entry *entry = waiting->oldest; entry; entry = store_after(waiting, entry))
         schedule(self, entry);
 }
@@ -72,7 +69,7 @@ static void *open_temporal(struct joiner *joiner)
 
 static void close_temporal(void *state)
 {
-    free(((struct temporal *)state)->deadlines.at);
+    agenda_free(&((struct temporal *)state)->deadlines);
     free(state);
 }
 
@@ -84,10 +81,8 @@ static void try_version(struct joiner *joiner, struct record *record, struct rec
 
 static void end_waiting(struct temporal *self)
 {
-    struct entry *entry =
-        store_if_present(&self->joiner->stores[LEFT], (handle)self->deadlines.at->position.order);
+    struct entry *entry = agenda_take(&self->deadlines, self->joiner->stores);
 
-    heap_pop(&self->deadlines);
     if (!entry)
         return;
     struct entry *behind = version_behind(self, &entry->record);
@@ -104,8 +99,7 @@ static void advance(void *state, int64_t now)
         struct entry *version = self->joiner->stores[RIGHT].oldest;
         int64_t expiry = version ? time_add(version->record.time, self->lifetime) : TIME_MAX;
 
-        if (self->deadlines.count && self->deadlines.at->position.time <= expiry &&
-            is_past(self->deadlines.at->position.time, now))
+        if (agenda_next(&self->deadlines) <= expiry && is_due(&self->deadlines, now))
             end_waiting(self);
         else if (version && is_past(expiry, now))
             joiner_release(self->joiner, version);
@@ -137,7 +131,7 @@ static void decide_waiting(struct temporal *self, struct record *version)
         try_version(self->joiner, &entry->record, version);
         joiner_release(self->joiner, entry);
     }
-    if (store_compact(waiting) || self->deadlines.count > 4 * waiting->count + 1024)
+    if (store_compact(waiting) || agenda_is_stale(&self->deadlines, self->joiner->stores))
         schedule_all(self);
 }
 

@@ -20,6 +20,12 @@ static inline int64_t timeout_deadline(const struct timeout *timeout, const stru
     return time_add(record->time, timeout->reach[record_side(record)]);
 }
 
+static inline bool timeout_is_within(const struct timeout *timeout, const struct record *a,
+                                     const struct record *b)
+{
+    return b->time <= timeout_deadline(timeout, a) && a->time <= timeout_deadline(timeout, b);
+}
+
 /* The held record whose time ran out first, if any has by `now`. */
 static inline struct entry *timeout_due(struct timeout *timeout, int64_t now)
 {

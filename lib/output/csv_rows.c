@@ -1,8 +1,41 @@
 /* Rows as CSV or TSV. Every cell is followed by a delimiter, and the last becomes the line end. */
 #include "output/writer.h"
+#include "value/numeral.h"
+
+/* A spreadsheet runs what starts like this, unless it is a number. */
+static bool is_like_formula(struct text text)
+{
+    static const char *const starts[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+    struct text trimmed = text_trim(text);
+    struct numeral numeral;
+
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with(trimmed, text_of(starts[i])))
+            return !numeral_scan(text, false, &numeral) && !numeral_scan(text, true, &numeral);
+    return text_starts_with(text, TEXT("\t")) || text_starts_with(text, TEXT("\r"));
+}
+
+/* Where the list separator is a semicolon, a spreadsheet starts a cell after each, quotes or not.
+ */
+static struct text disarm(struct buffer *safe, struct text text)
+{
+    safe->size = 0;
+    for (const char *end; text.size; text = text_between(end, text_end(text))) {
+        const char *semicolon = memchr(text.data, ';', text.size);
+
+        end = semicolon ? semicolon : text_end(text);
+        if (is_like_formula(text_between(text.data, end)))
+            buffer_add_char(safe, '\'');
+        end += semicolon != NULL;
+        buffer_add_text(safe, text_between(text.data, end));
+    }
+    return buffer_text(safe);
+}
 
 static void add_cell(struct writer *writer, struct text text)
 {
+    if (writer->format == OUTPUT_EXCEL)
+        text = disarm(&writer->scratch, text);
     csv_add_field(writer->out, text, writer->delimiter);
     buffer_add_char(writer->out, writer->delimiter);
 }
@@ -38,6 +71,7 @@ static void add_cells(struct writer *writer, struct column_group *group,
                       const struct record *record)
 {
     if (record && group->is_aligned && record->flags & RECORD_PLAIN &&
+        writer->format != OUTPUT_EXCEL &&
         add_translated(writer, record_raw(record), group->origin->dialect.delimiter))
         return;
 
@@ -49,7 +83,7 @@ static void add_cells(struct writer *writer, struct column_group *group,
 void csv_add_record(struct writer *writer, struct column_group *group, const struct record *record)
 {
     if (record && writer_dialect(writer, group, record)->delimiter == writer->delimiter &&
-        group->is_aligned && record->flags & RECORD_TIDY) {
+        group->is_aligned && record->flags & RECORD_TIDY && writer->format != OUTPUT_EXCEL) {
         struct text raw = record_raw(record);
         char *out = buffer_reserve(writer->out, raw.size + 1);
 
@@ -87,6 +121,9 @@ static void add_row(struct writer *writer, const struct row *row)
 
 void csv_rows_start(struct writer *writer)
 {
+    if (writer->format == OUTPUT_EXCEL)
+        buffer_add_text(writer->out, BYTE_ORDER_MARK);
+
     size_t start = writer->out->size;
 
     for (size_t i = 0; i < writer->names.count; i++)

@@ -50,6 +50,7 @@ void writer_free(struct writer *writer)
         free_groups(writer->members, writer->catalog->input_count);
     free(writer->cells);
     names_free(&writer->names);
+    buffer_free(&writer->scratch);
     view_free(&writer->view);
     free(writer);
 }
@@ -90,7 +91,7 @@ void writer_start(struct writer *writer)
     static void (*const starts[])(struct writer *) = {
         [OUTPUT_CSV] = csv_rows_start,     [OUTPUT_TSV] = csv_rows_start,
         [OUTPUT_NDJSON] = json_rows_start, [OUTPUT_AS_READ] = as_read_start,
-        [OUTPUT_REJECTS] = rejects_start,
+        [OUTPUT_REJECTS] = rejects_start,  [OUTPUT_EXCEL] = csv_rows_start,
     };
 
     if (writer->add_row)

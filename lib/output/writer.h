@@ -11,6 +11,7 @@ enum output_format {
     OUTPUT_CSV,
     OUTPUT_TSV,
     OUTPUT_NDJSON,
+    OUTPUT_EXCEL,
     OUTPUT_AS_READ, /* one input's records */
     OUTPUT_REJECTS,
 };
@@ -41,6 +42,7 @@ struct writer {
     struct column_group *groups;
     struct names names;           /* of all the groups */
     struct column_group *members; /* by input, for the arrays of a group */
+    struct buffer scratch;
     struct view view;
     struct value *cells;
     size_t cell_capacity;

@@ -51,6 +51,7 @@ static void compile_stage(struct run *run, struct stage *stage, struct row_type 
     pair.right = joiner->right;
     scope_init(&joiner->scope, pair, run->error);
     joiner->on = scope_compile(&joiner->scope, options->on, "--on");
+    joiner->scope.binder.allows_aggregates = options->mode == &many_mode;
     joiner->compare = scope_compile(&joiner->scope, options->compare, "--compare");
 }
 
@@ -67,6 +68,8 @@ static void add_feeds(struct run *run, struct stage *stage)
     for (int side = RIGHT; side >= LEFT; side--) {
         struct intake *intake = stage->intakes[side];
 
+        merge_add_feed(&stage->merge, &stage->carried[side]);
+        stage->carried[side].bound = TIME_MAX;
         if (side == LEFT && stage->link)
             merge_add_feed(&stage->merge, link_feed(stage->link));
         if (!intake)
@@ -86,7 +89,8 @@ void build_stages(struct run *run)
     for (size_t i = 0; i < run->plan->stage_count; i++) {
         struct stage *stage = &run->stages[i];
 
-        stage_init(stage, &run->plan->stages[i], run->context.budget, run->swap, run->error);
+        stage_init(stage, &run->plan->stages[i], run->context.budget, run->context.swap,
+                   run->error);
         stage->first_timed = &run->first_timed;
         if (i == 0)
             add_input(run, stage, LEFT, seed);
@@ -103,6 +107,9 @@ void build_stages(struct run *run)
         intake_open(&run->intakes[i], run->error);
     for (size_t i = 0; i < run->plan->stage_count && !failed(run->error); i++)
         add_feeds(run, &run->stages[i]);
+    for (size_t i = 0; i < run->context.catalog.input_count; i++)
+        if (run->intakes[i].unique)
+            run->intakes[i].unique->remembers_all = run->context.goes_on && !run->is_live;
 }
 
 void check_names(struct run *run, bool is_at_end)

@@ -87,8 +87,8 @@ static enum progress pull(struct feed *feed, struct error *error)
     int64_t bound = stage_earliest(link->from);
     if (failed(&link->error))
         bound = MIN(bound, BEFORE_THE_END);
-    if (bound <= feed->bound && progress == MUST_WAIT)
-        return MUST_WAIT;
+    if (bound <= feed->bound && (progress == MUST_WAIT || progress == FINISHED))
+        return progress;
     feed->bound = MAX(feed->bound, bound);
     return PROGRESSED;
 }

@@ -22,9 +22,14 @@ void memory_prepare(struct run *run)
     size_t resident = plan->memory / 16;
     size_t reserved = UNCOUNTED + inputs * context->blocks_ahead * BLOCK_COST / 2;
     context->budget = budget_new(plan->memory - MIN(reserved, plan->memory / 2));
-    run->swap = swap_new(plan->temp_dir, resident, run->error);
+    run->context.swap = swap_new(plan->temp_dir, resident, run->error);
     run->spill =
         (struct spill){.directory = plan->temp_dir, .budget = context->budget, .error = run->error};
+}
+
+static struct store *larger(struct store *a, struct store *b)
+{
+    return b->resident_bytes > a->resident_bytes ? b : a;
 }
 
 static struct store *largest_store(const struct run *run)
@@ -32,10 +37,12 @@ static struct store *largest_store(const struct run *run)
     struct store *largest = run->stages->joiner.stores;
 
     for (struct stage *stage = run->stages; stage <= last_stage(run); stage++)
-        for (struct store *store = stage->joiner.stores; store < stage->joiner.stores + STORE_COUNT;
-             store++)
-            if (store->resident_bytes > largest->resident_bytes)
-                largest = store;
+        for (size_t i = 0; i < STORE_COUNT; i++)
+            largest = larger(largest, &stage->joiner.stores[i]);
+    for (size_t i = 0; i < run->context.catalog.input_count; i++)
+        if (run->intakes[i].unique)
+            largest = larger(
+                largest, larger(&run->intakes[i].unique->earlier, &run->intakes[i].unique->seen));
     return largest;
 }
 

@@ -5,6 +5,7 @@
 #include "output/outputs.h"
 #include "run/link.h"
 #include "run/run.h"
+#include "run/state.h"
 
 struct run {
     const struct plan *plan;
@@ -12,7 +13,7 @@ struct run {
     int64_t started;
     bool is_live;
 
-    struct swap *swap;
+    struct state state;
     struct spill spill;
     struct intake_context context;
     struct intake intakes[MAX_INPUTS];

@@ -14,6 +14,7 @@ struct side_plan {
 };
 
 struct stage_plan {
+    const char *mode_name;
     struct join_options join;
     struct side_plan sides[2];
     bool has_right;
@@ -34,6 +35,10 @@ struct plan {
     const char *select;
     enum output_format output_format;
     struct echo echo;
+
+    const char *state;
+    int64_t until; /* TIME_MIN if it was not given */
+    bool drains;
 
     size_t memory;
     const char *temp_dir;

@@ -86,7 +86,17 @@ static struct sink *add_side(struct run *run, struct stage *stage, enum side sid
     if (!stage->intakes[side])
         return add_rows(run, given, name, kind, shape);
     const char *extension = output_extension(format_of_input(run, stage->intakes[side]->index));
-    return add_sink(run, choose_path(run, given, name, kind, extension), OUTPUT_AS_READ, shape);
+
+    /* These are opened in a spreadsheet as well. */
+    bool is_excel = run->plan->output_format == OUTPUT_EXCEL &&
+                    format_of_input(run, stage->intakes[side]->index) == OUTPUT_CSV;
+    return add_sink(run, choose_path(run, given, name, kind, extension),
+                    is_excel ? OUTPUT_EXCEL : OUTPUT_AS_READ, shape);
+}
+
+static bool reconciles(const struct stage *stage)
+{
+    return strcmp(stage->plan->mode_name, "reconcile") == 0;
 }
 
 /* In --output-dir, the first reconcile stage has the plain name and later ones their number too. */
@@ -94,10 +104,10 @@ static void route_mismatched(struct run *run, struct stage *stage)
 {
     char number[24] = "";
 
-    if (stage->plan->join.mode != &reconcile_mode)
+    if (!reconciles(stage))
         return;
     for (const struct stage *earlier = run->stages; earlier < stage; earlier++)
-        if (earlier->plan->join.mode == &reconcile_mode)
+        if (reconciles(earlier))
             snprintf(number, sizeof number, "%td", stage - run->stages + 1);
     stage->joiner.mismatched =
         add_rows(run, stage->plan->mismatched, "mismatched", number, &stage->row_shape);
@@ -129,6 +139,8 @@ static void route_stage(struct run *run, struct stage *stage)
         if (stage->plan->has_right)
             stage->joiner.unmatched[side] = (struct outlet){
                 add_side(run, stage, side, own->unmatched, ".unmatched"), unmatched};
+        if (run->plan->state && side <= plan->has_right)
+            stage->pending[side].as_read = add_side(run, stage, side, NULL, ".pending");
         if (stage->intakes[side])
             stage->late[side] =
                 (struct outlet){add_side(run, stage, side, own->late, ".late"), late};
@@ -180,5 +192,7 @@ bool route_outputs(struct run *run)
     free(stats);
     if (plan->metrics)
         run->metrics = outputs_add_file(&run->outputs, plan->metrics);
+    if (plan->state) /* last, so that it is replaced last */
+        run->state.file = outputs_add_file(&run->outputs, plan->state);
     return spare_inputs(run) && outputs_open(&run->outputs, run->is_live);
 }

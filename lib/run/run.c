@@ -18,7 +18,11 @@ struct run *run_new(const struct plan *plan, struct error *error)
     memory_prepare(run);
     run->context.read_limit = plan->read_limit;
     run->outputs = (struct outputs){.context = &run->context, .error = error};
+    run->context.goes_on = plan->state && !plan->drains;
+    run->context.until = plan->until;
     build_stages(run);
+    if (plan->state && !failed(error))
+        state_load(run);
     return run;
 }
 
@@ -26,6 +30,7 @@ void run_free(struct run *run)
 {
     pool_stop(run->context.pool);
     outputs_free(&run->outputs);
+    lock_release(&run->state.lock);
     shape_free(&run->output_shape);
     for (struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
         stage_free(stage);
@@ -37,8 +42,9 @@ void run_free(struct run *run)
     catalog_free(&run->context.catalog);
     names_free(&run->context.warnings);
     free(run->context.pipes);
+    free(run->state.taken.at);
     spill_free(&run->spill);
-    swap_free(run->swap);
+    swap_free(run->context.swap);
     budget_free(run->context.budget);
     pool_free(run->context.pool);
     free(run->stages);
@@ -130,6 +136,8 @@ bool run_finish(struct run *run)
         outputs_flush(&run->outputs);
         return false;
     }
+    if (run->state.file)
+        state_save(run);
     if (run->inspection && run->stages->mode_state)
         write_inspection(run);
     run_report(run, &report);
@@ -137,7 +145,7 @@ bool run_finish(struct run *run)
         report_add_json(&report, outfile_buffer(run->stats));
     if (run->metrics)
         report_add_metrics(&report, outfile_buffer(run->metrics));
-    return outputs_commit(&run->outputs);
+    return !failed(run->error) && outputs_commit(&run->outputs);
 }
 
 void run_report(const struct run *run, struct report *report)

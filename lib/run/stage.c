@@ -10,11 +10,8 @@ void stage_init(struct stage *stage, const struct stage_plan *plan, struct budge
     struct joiner *joiner = &stage->joiner;
 
     stage->plan = plan;
-    *joiner = (struct joiner){.options = &plan->join,
-
-                              .error = error,
-                              .clock = TIME_MIN,
-                              .stopped_at = TIME_MAX};
+    *joiner = (struct joiner){
+        .options = &plan->join, .error = error, .clock = TIME_MIN, .stopped_at = TIME_MAX};
     joiner->counts[LEFT].watermark = joiner->counts[RIGHT].watermark = TIME_MIN;
     for (int side = LEFT; side <= RIGHT && plan->join.mode == &inspect_mode; side++)
         joiner->counts[side].disorders = xcalloc(1, sizeof(struct spread));
@@ -85,14 +82,12 @@ static void advance(struct stage *stage, int64_t now)
     }
 }
 
-static void take_event(struct stage *stage, const struct item *item)
+void stage_write_event(struct stage *stage, const struct record *record)
 {
     struct joiner *joiner = &stage->joiner;
-    const struct record *record = item->record;
     enum side side = record_side(record);
     struct sink *rejects = record->flags & RECORD_ROW ? stage->earlier_rejects : stage->rejects;
 
-    advance(stage, item->time);
     if (stage->plan->join.mode->observe)
         stage->plan->join.mode->observe(stage->mode_state, record);
     if (record->flags & RECORD_LATE) {
@@ -116,19 +111,46 @@ static void take_records(struct stage *stage, const struct item *item, const str
     }
 }
 
-static void take_items(struct stage *stage, const struct items *items)
+void stage_drop_repeats(struct stage *stage, struct items *items)
 {
+    struct unique *uniques[2];
+    size_t kept = 0;
+
+    for (int side = LEFT; side <= RIGHT; side++)
+        uniques[side] = stage->intakes[side] ? stage->intakes[side]->unique : NULL;
+    if (!uniques[LEFT] && !uniques[RIGHT])
+        return;
+    for (size_t i = 0; i < items->count; i++) {
+        const struct record *record = items->at[i].record;
+        enum side side = record_side(record);
+
+        if (uniques[side] && !(record->flags & RECORD_EVENT) &&
+            unique_is_repeat(uniques[side], record))
+            stage->joiner.counts[side].of[COUNT_FILTERED]++;
+        else
+            items->at[kept++] = items->at[i];
+    }
+    items->count = kept;
+}
+
+static void take_items(struct stage *stage, struct items *items)
+{
+    int64_t last = items->at[items->count - 1].time;
+
+    stage_drop_repeats(stage, items);
+
     const struct item *start = items->at, *end = start + items->count;
 
     for (const struct item *item = start; items->flags & RECORD_EVENT && item < end; item++) {
         if (item->record->flags & RECORD_EVENT) {
             take_records(stage, start, item);
-            take_event(stage, item);
+            advance(stage, item->time);
+            stage_write_event(stage, item->record);
             start = item + 1;
         }
     }
     take_records(stage, start, end);
-    advance(stage, end[-1].time);
+    advance(stage, last);
 }
 
 /* A followed table never ends, but is of no use once LEFT has. */
@@ -150,12 +172,23 @@ int64_t stage_earliest(const struct stage *stage)
     return mode->earliest ? mode->earliest(stage->mode_state, earliest) : earliest;
 }
 
+/* The next run of a series reads an input with no time afresh. */
+static void settle_timeless(struct stage *stage)
+{
+    for (int side = LEFT; side <= RIGHT; side++)
+        for (struct entry *entry;
+             (entry = stage->joiner.stores[side].oldest) && entry->record.time == TIME_MIN;)
+            joiner_release(&stage->joiner, entry);
+}
+
 enum progress stage_step(struct stage *stage)
 {
     struct error *error = stage->joiner.error;
 
+    if (stage->has_finished)
+        return FINISHED;
     check_zones(stage);
-    const struct items *items = merge_release(&stage->merge);
+    struct items *items = merge_release(&stage->merge);
     if (items->count) {
         take_items(stage, items);
         return failed(error) ? STOPPED : PROGRESSED;
@@ -166,5 +199,14 @@ enum progress stage_step(struct stage *stage)
     advance(stage, now);
     if (failed(error))
         return STOPPED;
-    return now == TIME_MAX ? FINISHED : slowest->pull(slowest, error);
+    if (now == TIME_MAX)
+        return FINISHED;
+
+    enum progress progress = slowest->pull(slowest, error);
+    if (progress == FINISHED)
+        progress = merge_pull_rest(&stage->merge, error);
+    if (progress == FINISHED)
+        settle_timeless(stage);
+    stage->has_finished = progress == FINISHED;
+    return progress;
 }

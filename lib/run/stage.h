@@ -9,13 +9,16 @@ struct stage {
     const struct stage_plan *plan;
     struct intake *intakes[2]; /* after `then`, LEFT has none */
     struct link *link;
+    struct feed carried[2]; /* what waited for its turn when the last run ended */
     struct merge merge;
     struct joiner joiner;
     void *mode_state;
+    bool has_finished; /* for this run, though not for the series */
 
     struct shape row_shape;
     struct shape side_shapes[2];
     struct outlet late[2];
+    struct outlet pending[2];
     struct sink *rejects;
     struct sink *earlier_rejects; /* for those that earlier stages pass on */
 
@@ -35,5 +38,9 @@ enum progress stage_step(struct stage *stage);
 
 /* No row still to come has a time before this. */
 int64_t stage_earliest(const struct stage *stage);
+
+/* Two parts of a step, for emptying the merge into a state file. */
+void stage_drop_repeats(struct stage *stage, struct items *items);
+void stage_write_event(struct stage *stage, const struct record *record);
 
 #endif

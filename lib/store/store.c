@@ -12,7 +12,7 @@ enum {
     MAX_SEGMENTS = 7 << 17,
     /* Handles wrap around after 2 MiB and not only after 64 GiB, so that tests get there. */
     FIRST_SEGMENT = (1 << (32 - SEGMENT_BITS)) - 32,
-    WORTH_COMPACTING = 1024 * 1024,
+    WORTH_COMPACTING = 2 * 1024 * 1024,
     READ_AHEAD = 2048,
 };
 
@@ -262,7 +262,7 @@ bool store_compact(struct store *store)
 {
     struct store compact;
 
-    if (segment_count(store) * CHUNK_SIZE < 8 * store->live_bytes + WORTH_COMPACTING)
+    if (segment_count(store) * CHUNK_SIZE < 3 * store->live_bytes + WORTH_COMPACTING)
         return false;
     init_like(&compact, store->table);
     for (struct entry *entry = store->oldest; entry; entry = store_after(store, entry)) {

@@ -22,6 +22,11 @@ struct entry {
     struct record record;
 };
 
+static inline handle entry_handle(const struct entry *entry)
+{
+    return entry ? entry->self : 0;
+}
+
 struct segment {
     char *data;
     uint32_t size;

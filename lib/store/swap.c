@@ -80,9 +80,13 @@ static struct region *region_with_room(struct swap *swap, size_t size)
 /* The space is claimed here, where a full disk is an error and not a SIGBUS. */
 static bool fill(const struct swap *swap, off_t offset, const void *bytes, size_t size)
 {
+    /* A larger write makes a larger folio, all of which one fault would map. */
+    for (size_t at = 0; bytes && at < size; at += GRAIN)
+        if (lseek(swap->fd, offset + (off_t)at, SEEK_SET) < 0 ||
+            !write_all(swap->fd, (struct text){(const char *)bytes + at, MIN(size - at, GRAIN)}))
+            return false;
     if (bytes)
-        return lseek(swap->fd, offset, SEEK_SET) >= 0 &&
-               write_all(swap->fd, (struct text){bytes, size});
+        return true;
     errno = posix_fallocate(swap->fd, offset, (off_t)size);
     return errno == 0;
 }

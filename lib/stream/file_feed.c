@@ -4,6 +4,7 @@
 
 #include "io/compress.h"
 #include "stream/intake.h"
+#include "stream/series.h"
 #include "stream/silence.h"
 
 /* An empty file says nothing of its syntax, but the outputs should not change with that. */
@@ -160,8 +161,8 @@ static void end_file(struct file_feed *feed)
     sequencer_finish(&feed->sequencer, &last);
     feed_hand_in(&feed->feed, &last);
     partitions_free(&feed->sequencer.partitions);
-    if (intake_end_file(feed->intake, &feed->error))
-        feed->feed.bound = TIME_MAX;
+    if (!feed->intake->context->taken || series_check_pipe(feed, &feed->error))
+        feed->feed.bound = MAX(feed->feed.bound, intake_end_file(feed->intake, &feed->error));
 }
 
 enum progress file_feed_advance(struct file_feed *feed)
@@ -218,6 +219,7 @@ void file_feed_init(struct file_feed *feed, struct intake *intake)
     feed->sequencer = (struct sequencer){.input = &intake->input,
                                          .counts = intake->counts,
                                          .room = &intake->room,
+                                         .unique = intake->unique,
                                          .error = &feed->error,
                                          .partitions.budget = intake->context->budget,
                                          .watermark = TIME_MIN,

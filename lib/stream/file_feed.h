@@ -16,6 +16,7 @@ struct file_feed {
     bool has_started; /* its origin has its dialect */
     bool has_columns;
     bool has_ended;
+    struct recognition recognition; /* with --state */
     struct error error;
 
     /* For a pipe, on the monotonic clock: see silence.h. */

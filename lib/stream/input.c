@@ -187,6 +187,7 @@ bool input_init(struct input *input, const struct input_options *options, struct
     input->time = ask_for(input, options->time, "--time");
     input->where = compile(input, options->where, "--where", error);
     input->delete_if = compile(input, options->delete_if, "--delete-if", error);
+    input->unique_slot = ask_for_compound(input, options->unique, "--unique");
     input->partition_slot = ask_for_compound(input, options->partition, "--partition");
     input->rule_id = ask_for(input, options->rule_id, "--rule-id");
     input->rule_id_slot = ask_for_compound(input, options->rule_id, "--rule-id");
@@ -224,4 +225,11 @@ void input_free(struct input *input)
         time_format_free(input->time_format);
     if (input->tombstone_format)
         time_format_free(input->tombstone_format);
+}
+
+struct source *input_decode(const struct input *input, struct infile *file)
+{
+    struct source *source = decompress_open(infile_read(file));
+
+    return input->options.encoding ? recode_open(source, input->options.encoding) : source;
 }

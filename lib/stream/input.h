@@ -5,6 +5,7 @@
 
 #include "expr/expr.h"
 #include "format/layout.h"
+#include "io/infile.h"
 #include "value/timestamp.h"
 
 #define NO_DELAY TIME_MAX /* the watermark is held back to the end */
@@ -24,8 +25,7 @@ struct input_options {
     bool is_timed_now;
     bool follows;
     bool is_eager;
-    bool
-        has_versions; /* its records stay in force, so one that comes after its turn still counts */
+    bool has_versions; /* they stay in force, so one that misses its turn still counts */
     const char *partition;
     size_t partitions;
     const char *encoding;
@@ -35,6 +35,7 @@ struct input_options {
     bool decimal_comma;
     struct names sets; /* each NAME=EXPR */
     const char *where;
+    const char *unique;
     const char *delete_if;
     const char *rule_id;
     const char *rule_condition;
@@ -82,6 +83,7 @@ struct input {
     struct expr *where;
     struct expr *delete_if;
     int partition_slot;
+    int unique_slot;
     int rule_id_slot;
     int rule_condition_slot;
 };
@@ -99,6 +101,9 @@ int input_slot(struct input *input, int field);
 /* The slot of a field that has one already, else NO_SLOT. */
 int input_find_slot(const struct input *input, struct text name);
 bool input_computes(const struct input *input, struct text name);
+
+/* The file's bytes as UTF-8. */
+struct source *input_decode(const struct input *input, struct infile *file);
 
 /* Splits the argument of --set. */
 bool split_setting(struct text setting, struct text *name, const char **source,

@@ -46,10 +46,16 @@ static bool check_fields_seen(struct intake *intake, struct error *error)
     return !failed(error);
 }
 
-bool intake_end_file(struct intake *intake, struct error *error)
+int64_t intake_end_file(struct intake *intake, struct error *error)
 {
-    return ++intake->ended_count < intake->feed_count ? !failed(error)
-                                                      : check_fields_seen(intake, error);
+    const struct intake_context *context = intake->context;
+    bool is_last = ++intake->ended_count == intake->feed_count;
+
+    if (failed(error) || (is_last && !check_fields_seen(intake, error)))
+        return TIME_MIN;
+    if (is_last && context->goes_on && input_has_time(&intake->input))
+        return intake->counts->watermark = MAX(intake->counts->watermark, context->until);
+    return TIME_MAX;
 }
 
 enum progress intake_start(struct intake *intake, struct error *error)
@@ -104,6 +110,9 @@ bool intake_open(struct intake *intake, struct error *error)
                                          .pool = context->pool,
                                          .budget = context->budget,
                                          .most_ahead = context->blocks_ahead};
+    if (intake->input.options.unique)
+        intake->unique = unique_new(intake->input.unique_slot, intake->input.seed, context->budget,
+                                    context->swap);
     for (size_t i = 0; i < intake->input.options.path_count; i++)
         list_files(intake->input.options.paths[i], &intake->paths, error);
     if (context->catalog.count + intake->paths.count >= MAX_ORIGINS)
@@ -119,6 +128,7 @@ void intake_free(struct intake *intake)
     for (size_t i = 0; i < intake->feed_count; i++)
         file_feed_free(&intake->feeds[i]);
     free(intake->feeds);
+    unique_free(intake->unique);
     free(intake->room.sequenced.at);
     free(intake->room.spare.at);
     names_free(&intake->paths);

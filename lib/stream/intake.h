@@ -17,6 +17,12 @@ struct intake_context {
     size_t blocks_ahead; /* for each input */
     size_t timed_files;  /* that have shown a time */
     int64_t latest_watermark;
+    struct swap *swap;
+
+    /* With --state. */
+    const struct fingerprints *taken;
+    bool goes_on;  /* another run will follow */
+    int64_t until; /* the inputs are complete before it */
 
     /* After MUST_WAIT. */
     struct file_feed *awaited;
@@ -33,6 +39,7 @@ struct intake {
     struct intake_context *context;
     size_t index; /* among the run's inputs */
     struct counts *counts;
+    struct unique *unique;
     struct workshop workshop;
     struct file_feed *feeds;
     size_t feed_count;
@@ -49,8 +56,9 @@ bool intake_open(struct intake *intake, struct error *error);
 /* Reads until the input's columns are known, which is FINISHED. */
 enum progress intake_start(struct intake *intake, struct error *error);
 
-/* For a file feed that has ended well. */
-bool intake_end_file(struct intake *intake, struct error *error);
+/* For a file feed that has ended well. Returns its last bound: in a series, the last file to end
+ * holds time back for the files of the next run. */
+int64_t intake_end_file(struct intake *intake, struct error *error);
 
 /* The pool has been stopped. */
 void intake_free(struct intake *intake);

@@ -66,6 +66,8 @@ void merge_free(struct merge *merge)
 void merge_add_feed(struct merge *merge, struct feed *feed)
 {
     feed->merge = merge;
+    *(merge->last_feed ? &merge->last_feed->next : &merge->unfinished) = feed;
+    merge->last_feed = feed;
     feed->bound = TIME_MIN;
     feed->order = (uint64_t)merge->feeds.count << RANK_SHIFT;
     heap_push(&merge->feeds, (struct position){feed->bound, feed->order}, feed);
@@ -161,6 +163,22 @@ static struct items *release_up_to(struct merge *merge, struct position limit)
     return released;
 }
 
+struct items *merge_release_all(struct merge *merge)
+{
+    return release_up_to(merge, EVERYTHING);
+}
+
+enum progress merge_pull_rest(struct merge *merge, struct error *error)
+{
+    for (struct feed *feed; (feed = merge->unfinished); merge->unfinished = feed->next) {
+        enum progress progress = feed->bound == TIME_MAX ? FINISHED : feed->pull(feed, error);
+
+        if (progress != FINISHED)
+            return progress;
+    }
+    return FINISHED;
+}
+
 struct items *merge_release(struct merge *merge)
 {
     const struct feed *slowest = merge_slowest(merge);
@@ -197,7 +215,7 @@ static void spill_group(struct merge *merge, struct spill *spill, struct run **r
         merge->spilled_count -= runs[i]->spill != NULL;
         queue_run(&group, runs[i]);
     }
-    for (const struct items *items; (items = release_up_to(&group, EVERYTHING))->count;)
+    for (const struct items *items; (items = merge_release_all(&group))->count;)
         spill_add(spill, items);
     spill_end(spill);
     merge_free(&group);

@@ -20,17 +20,21 @@
 enum progress { PROGRESSED, MUST_WAIT, FINISHED, STOPPED /* by an error */ };
 
 struct feed {
-    /* Hands in a batch or raises the bound, and returns PROGRESSED. */
+    /* Hands in a batch or raises the bound, and returns PROGRESSED; or has FINISHED, at any bound.
+     */
     enum progress (*pull)(struct feed *feed, struct error *error);
     struct merge *merge;
     int64_t bound; /* TIME_MAX once it has ended */
     uint64_t order;
     bool is_idle;
+    struct feed *next; /* in rank */
 };
 
 /* Start it zeroed. */
 struct merge {
     struct heap feeds;
+    struct feed *unfinished; /* all before it in rank have finished */
+    struct feed *last_feed;
     struct heap runs;
     bool is_eager;         /* releases all that it has, whatever the bounds */
     size_t resident_bytes; /* of the runs that have not been spilled */
@@ -63,5 +67,12 @@ int64_t merge_least_active(const struct merge *merge);
 /* Moves the waiting records to disk, if they take `worthwhile` bytes. Released items are then gone.
  */
 void merge_spill(struct merge *merge, struct spill *spill, size_t worthwhile);
+
+/* For when the slowest feed has finished short of the end of time: pulls the others, until all
+ * have. */
+enum progress merge_pull_rest(struct merge *merge, struct error *error);
+
+/* The same as merge_release, whatever the bounds. */
+struct items *merge_release_all(struct merge *merge);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "format/view.h"
 #include "record/key.h"
 #include "stream/refiner.h"
 
@@ -17,6 +18,8 @@ struct parser {
     struct buffer key;
     struct buffer time;
     struct items spare;
+    struct view view;
+    int64_t known_time; /* of a record being refilled, else TIME_MIN */
 };
 
 _Static_assert(TIME_ZONELESS << RECORD_TIME_SHIFT == RECORD_ZONELESS &&
@@ -31,6 +34,8 @@ struct parser *parser_new(const struct input *input, struct budget *budget)
     struct parser *parser = xcalloc(1, sizeof *parser);
 
     parser->input = input;
+    parser->known_time = TIME_MIN;
+    view_init(&parser->view, budget);
     parser->values = xcalloc(input->names.count, sizeof(struct value));
     parser->slots = xcalloc(input->slots.count + 2, sizeof(struct value));
     scanner_init(&parser->scanner, parser->values, budget);
@@ -41,6 +46,7 @@ struct parser *parser_new(const struct input *input, struct budget *budget)
 void parser_free(struct parser *parser)
 {
     refiner_free(parser->refiner);
+    view_free(&parser->view);
     scanner_free(&parser->scanner);
     buffer_free(&parser->key);
     buffer_free(&parser->time);
@@ -125,6 +131,8 @@ static int64_t peek_time(void *context)
     struct draft draft = {.time = TIME_MIN};
     bool had_failed = failed(&parser->scanner.error);
 
+    if (parser->known_time != TIME_MIN)
+        return parser->known_time;
     if (!read_time(parser, &draft) && !had_failed)
         error_clear(&parser->scanner.error);
     return draft.time;
@@ -251,4 +259,28 @@ void parser_run(struct parser *parser, const struct stretch *stretch, struct par
     parsed->leftover = scanner->rest.size;
     parsed->end = scanner->point;
     batch_sort(&parsed->batch, &parsed->arrivals, &parser->spare);
+}
+
+struct record *parser_refill(struct parser *parser, const struct origin *origin,
+                             struct record *record, struct arena *arena, struct error *error)
+{
+    const struct input *input = parser->input;
+    struct draft draft = {.time = record->time,
+                          .place = record->place,
+                          .flags = record->flags & ~RECORD_TWICE,
+                          .raw = record_raw(record),
+                          .key = record_key(record)};
+
+    view_open(&parser->view, &origin->dialect, record);
+    for (size_t i = 0; i < input->names.count; i++)
+        parser->values[i] = view_find(&parser->view, input->fields[i].name);
+    parser->known_time = record->time;
+    parser->scanner.line = record_line(record);
+    parser->scanner.body = record_body(record);
+    if (parser->refiner)
+        refiner_compute(parser->refiner);
+    if (failed(&parser->scanner.error))
+        fail(error, PLACE ": %s", origin->name, record_line(record), parser->scanner.error.message);
+    fill_slots(parser, &draft);
+    return record_make(arena, &draft);
 }

@@ -39,4 +39,8 @@ void parser_run(struct parser *parser, const struct stretch *stretch, struct par
 /* The other reading of a time that is RECORD_TWICE. */
 int64_t record_later_time(const struct record *record, const struct input *input);
 
+/* Makes a record of another run anew, with the slots that this input has. */
+struct record *parser_refill(struct parser *parser, const struct origin *origin,
+                             struct record *record, struct arena *arena, struct error *error);
+
 #endif

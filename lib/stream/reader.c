@@ -15,6 +15,7 @@ struct block {
     struct block *next;
     struct buffer bytes;
     struct stretch stretch;
+    uint64_t end; /* of its text, in the file */
     bool is_done;
     struct error error; /* of the read after it */
     struct parsed parsed;
@@ -40,6 +41,9 @@ struct reader {
     struct buffer unfinished; /* the start of a line */
     size_t block_size;
     uint64_t bytes_read;
+    uint64_t skip_to;
+    const struct fingerprints *known;
+    struct recognition *recognition;
     uint64_t line;
 
     /* The main thread's. */
@@ -47,6 +51,7 @@ struct reader {
     struct buffer leftover;
     size_t leftover_tried;
     struct scan_point point;
+    uint64_t position;
     bool is_over;
     struct error error;
 };
@@ -146,13 +151,13 @@ static void close_source(struct reader *reader)
 /* Also takes up a file that was put aside, by reading its start again. */
 static void open_source(struct reader *reader, struct error *error)
 {
-    const char *encoding = reader->workshop->input->options.encoding;
     char skipped[FIRST_BLOCK_SIZE];
     ssize_t got = 1;
 
-    reader->source = decompress_open(infile_read(reader->file));
-    if (encoding)
-        reader->source = recode_open(reader->source, encoding);
+    reader->source = input_decode(reader->workshop->input, reader->file);
+    if (reader->recognition)
+        reader->source =
+            fingerprint_open(reader->source, reader->known, UINT64_MAX, reader->recognition);
     for (uint64_t left = reader->bytes_read; left && got > 0; left -= (uint64_t)got)
         got = reader->source->read(reader->source, skipped, MIN(left, sizeof skipped), error);
 }
@@ -176,6 +181,15 @@ static ssize_t read_more(struct reader *reader, struct block *block)
     return failed(&block->error) ? SOURCE_FAILED : got;
 }
 
+/* Passes over what an earlier run took of the text that ends at `end`. */
+static struct text pass_taken(struct reader *reader, struct text text, uint64_t end)
+{
+    struct text taken = {text.data, text.size - MIN(text.size, end - MIN(end, reader->skip_to))};
+
+    reader->line += count_lines(taken);
+    return text_after(text, taken.size);
+}
+
 /* Returns the result of its last read. After SOURCE_WAIT the block holds nothing. */
 static ssize_t read_block(struct reader *reader, struct block *block)
 {
@@ -195,6 +209,8 @@ static ssize_t read_block(struct reader *reader, struct block *block)
     struct text text = {block->bytes.data, size};
     reader->unfinished.size = 0;
     buffer_add_text(&reader->unfinished, text_after(buffer_text(&block->bytes), size));
+    block->end = reader->bytes_read - reader->unfinished.size;
+    text = pass_taken(reader, text, block->end);
     block->stretch = (struct stretch){
         &reader->layout, reader->origin->id, text, {.line = reader->line}, got == SOURCE_END};
     reader->line += count_lines(text);
@@ -347,6 +363,7 @@ enum read_result reader_next(struct reader *reader, struct parsed **parsed, stru
     *parsed = &block->parsed;
     reader->point = block->parsed.end;
     reader->leftover.size = 0;
+    reader->position = MAX(block->end - block->parsed.leftover, reader->skip_to);
     reader->leftover_tried = block->parsed.leftover;
     buffer_add_text(&reader->leftover, text_after(text, text.size - block->parsed.leftover));
     reader->is_over = block->stretch.is_last || failed(&block->error);
@@ -365,4 +382,21 @@ void reader_release(struct reader *reader)
 const struct layout *reader_layout(const struct reader *reader)
 {
     return reader->has_layout ? &reader->layout : NULL;
+}
+
+void reader_recognise(struct reader *reader, const struct fingerprints *known,
+                      struct recognition *recognition)
+{
+    reader->known = known;
+    reader->recognition = recognition;
+}
+
+void reader_skip_to(struct reader *reader, uint64_t position)
+{
+    reader->skip_to = reader->position = position;
+}
+
+uint64_t reader_position(const struct reader *reader)
+{
+    return reader->position;
 }

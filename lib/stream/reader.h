@@ -7,7 +7,7 @@
 #define TJOIN_STREAM_READER_H
 
 #include "base/pool.h"
-#include "io/infile.h"
+#include "io/fingerprint.h"
 #include "stream/parser.h"
 
 /* What the readers of one input share. Start it zeroed but for the first four members. */
@@ -42,5 +42,14 @@ void reader_release(struct reader *reader);
 
 /* From the first block on; NULL if the file failed before that. */
 const struct layout *reader_layout(const struct reader *reader);
+
+/* Before the first block: takes the fingerprint of a pipe as it goes by. */
+void reader_recognise(struct reader *reader, const struct fingerprints *known,
+                      struct recognition *recognition);
+
+/* How many bytes of the decoded file the blocks so far account for. Before the first block, a
+ * reader can be made to pass over the records up to such a position. */
+uint64_t reader_position(const struct reader *reader);
+void reader_skip_to(struct reader *reader, uint64_t position);
 
 #endif

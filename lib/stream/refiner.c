@@ -130,16 +130,24 @@ static void check_condition(struct refiner *refiner)
     expr_free(expr);
 }
 
+void refiner_compute(struct refiner *refiner)
+{
+    const struct input *input = refiner->input;
+    struct value *values = refiner->scanner->values;
+
+    evaluator_reset(refiner->evaluator);
+    for (size_t i = 0; input->options.nulls.count && i < input->names.count; i++)
+        values[i] = input_apply_nulls(input, values[i]);
+    for (size_t i = 0; i < input->recipe_count; i++)
+        compute(refiner, i);
+}
+
 enum scan_result refiner_run(struct refiner *refiner)
 {
     const struct input *input = refiner->input;
     struct scanner *scanner = refiner->scanner;
 
-    evaluator_reset(refiner->evaluator);
-    for (size_t i = 0; input->options.nulls.count && i < input->names.count; i++)
-        scanner->values[i] = input_apply_nulls(input, scanner->values[i]);
-    for (size_t i = 0; i < input->recipe_count; i++)
-        compute(refiner, i);
+    refiner_compute(refiner);
     if (input->where && !holds(refiner, input->where, "--where") && !refiner->has_used_uncomputed) {
         if (failed(&scanner->error))
             error_clear(&scanner->error);

@@ -17,4 +17,7 @@ void refiner_free(struct refiner *refiner);
 /* Completes the scanner's values and flags. Returns SCAN_RECORD, SCAN_SKIPPED or SCAN_BAD. */
 enum scan_result refiner_run(struct refiner *refiner);
 
+/* Only completes the values. A fault is left in the scanner. */
+void refiner_compute(struct refiner *refiner);
+
 #endif

@@ -42,6 +42,14 @@ struct row_type {
     const struct definition *definitions;
 };
 
+/* For sum() and count(): the records of one side that take turns in the row being evaluated. */
+struct scope_group {
+    const struct record *const *members;
+    size_t count;
+    struct row *row;
+    const struct record *current; /* outside them */
+};
+
 struct scope {
     struct binder binder;
     struct subject subject;
@@ -56,6 +64,7 @@ struct scope {
     size_t expr_capacity;
 
     const struct row *row;
+    struct scope_group group;
     struct error *error;
     struct evaluator *evaluator;
     struct view *views; /* by input */

@@ -179,6 +179,11 @@ static void take_timed(struct sequencer *sequencer, struct record *record)
     }
     partition->heard_at = sequencer->listened;
     sequencer->previous = record->time;
+    if (sequencer->unique && unique_was_taken(sequencer->unique, record)) {
+        sequencer->counts->of[COUNT_FILTERED]++;
+        sequencer->has_changed = true;
+        return;
+    }
     judge_suspect(sequencer, partition, record->time);
     if (is_jump(sequencer, record->time, partition->greatest)) {
         buffer_add(&partition->suspect, record, record->size);
@@ -200,7 +205,7 @@ static bool take_uneventful(struct sequencer *sequencer, const struct parsed *pa
         return !(arrivals->flags & RECORD_BAD);
     if (!sequencer->first_line || !arrivals->count ||
         arrivals->flags & (RECORD_BAD | RECORD_TWICE) || input->partition_slot != NO_SLOT ||
-        sequencer->counts->disorders || input->options.max_jump != TIME_MAX ||
+        sequencer->unique || sequencer->counts->disorders || input->options.max_jump != TIME_MAX ||
         parsed->zoneless != (sequencer->is_zoneless ? arrivals->count : 0) ||
         parsed->batch.items->time < sequencer->watermark)
         return false;
@@ -236,7 +241,7 @@ static void end_batch(struct sequencer *sequencer)
 static void stamp(struct sequencer *sequencer, struct record *record, int64_t now)
 {
     sequencer_raise(sequencer, now); /* the clock may be set back, but time must not go back */
-    record->time = sequencer->watermark;
+    record->time = sequencer->previous = sequencer->watermark;
     sequencer->has_changed = true;
     emit(sequencer, record->time, record);
 }

@@ -9,6 +9,7 @@
 #include "record/counts.h"
 #include "stream/parser.h"
 #include "stream/partitions.h"
+#include "stream/unique.h"
 
 /* Scratch space, which the files of an input share. */
 struct sequencer_room {
@@ -21,6 +22,7 @@ struct sequencer {
     const struct origin *origin;
     struct counts *counts;
     struct sequencer_room *room;
+    struct unique *unique; /* NULL without that option */
     struct error *error;
     struct partitions partitions;
     int64_t watermark;   /* the file's */

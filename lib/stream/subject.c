@@ -110,9 +110,23 @@ static bool input_of_row(struct subject *subject, int inputs, int64_t *time, uin
     return false;
 }
 
+static bool seek_member(struct subject *subject, size_t member)
+{
+    const struct scope *scope = scope_of(subject);
+    const struct scope_group *group = &scope->group;
+    const struct record *record = member < group->count ? group->members[member] : group->current;
+
+    if (record_side(record) == LEFT)
+        row_set_left(group->row, scope->type.right, record);
+    else
+        group->row->parts[scope->type.right] = record;
+    return member < group->count;
+}
+
 void scope_init_subject(struct scope *scope)
 {
-    scope->subject = (struct subject){.field = field_of_row, .input = input_of_row};
+    scope->subject =
+        (struct subject){.field = field_of_row, .input = input_of_row, .seek = seek_member};
 }
 
 static void start(struct scope *scope, const struct row *row)

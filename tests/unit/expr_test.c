@@ -59,7 +59,7 @@ static bool toy_input(struct subject *subject, int index, int64_t *time, uint64_
 
 static bool toy_seek(struct subject *subject, size_t member)
 {
-    ((struct toy *)subject)->member = member;
+    ((struct toy *)subject)->member = member < 3 ? member : 0;
     return member < 3;
 }
 
