@@ -46,5 +46,28 @@ TJOIN_REQUIRE([pcre2.h], [pcre2-8], [pcre2_compile_8], [PCRE2])
 TJOIN_REQUIRE([xxhash.h], [], [], [xxHash])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([install the development files of:$missing])])
 
+dnl TJOIN_OPTIONAL(NAME, PKG-CONFIG NAME, WHAT): a library that is loaded at first use. Only
+dnl its headers are built with; SONAME_NAME is defined as the file to load.
+AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [false])
+AC_CHECK_TOOL([OBJDUMP], [objdump], [false])
+AC_DEFUN([TJOIN_OPTIONAL],
+  [AC_ARG_WITH(m4_tolower([$1]), [AS_HELP_STRING([--without-]m4_tolower([$1]), [build without $3])])
+   AC_MSG_CHECKING([for $3])
+   soname=
+   AS_IF([test "$with_[]m4_tolower([$1])" != no && $PKG_CONFIG --exists $2],
+     [for flag in `$PKG_CONFIG --libs-only-l $2`; do break; done
+      file=`$CC -B"$($PKG_CONFIG --variable=libdir $2)/" -print-file-name="lib${flag#-l}.so"`
+      soname=`$OBJDUMP -p "$file" | sed -n 's/^ *SONAME *//p'`])
+   AC_MSG_RESULT([${soname:-no}])
+   AS_IF([test -n "$soname"],
+     [AC_DEFINE_UNQUOTED([SONAME_$1], ["$soname"], [The library for $3.])
+      CPPFLAGS="$CPPFLAGS `$PKG_CONFIG --cflags-only-I $2 | sed 's/\(^\| \)-I/ -isystem /g'`"])])
+AC_SEARCH_LIBS([dlopen], [dl])
+TJOIN_OPTIONAL([SQLITE], [sqlite3], [lookups in SQLite])
+TJOIN_OPTIONAL([POSTGRESQL], [libpq], [lookups in PostgreSQL])
+TJOIN_OPTIONAL([MARIADB], [libmariadb], [lookups in MySQL and MariaDB])
+TJOIN_OPTIONAL([REDIS], [hiredis], [lookups in Redis])
+TJOIN_OPTIONAL([LUA], [lua5.4], [process scripts])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -208,8 +208,10 @@ bool command_read(struct command *command, const struct words *words, struct err
     }
     for (; asker.stage < words->stage_count && !failed(error); asker.stage++)
         read_stage(asker, &command->plan.stages[asker.stage]);
-    if (!failed(error))
+    if (!failed(error)) {
         read_state(asker, &command->plan);
+        read_shard(asker, &command->plan);
+    }
     check_input_names(&command->plan, error);
     return !failed(error);
 }

@@ -21,6 +21,7 @@ void command_free(struct command *command);
 void read_side(struct asker asker, struct side_plan *side);
 void read_live(struct asker asker, struct input_options *input);
 void read_state(struct asker asker, struct plan *plan);
+void read_shard(struct asker asker, struct plan *plan);
 void read_join(struct asker asker, struct stage_plan *stage);
 
 #endif

@@ -13,6 +13,7 @@ tjoin_SOURCES = \
 	cmd/main.c \
 	cmd/options.c \
 	cmd/options.h \
+	cmd/shard_option.c \
 	cmd/signals.c \
 	cmd/signals.h \
 	cmd/state_options.c \

@@ -112,6 +112,7 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_TEMP_DIR] = {"temp-dir", 0, "DIR", IN_ALL, "where to spill; default TMPDIR"},
     [OPTION_MAX_RECORD_SIZE] = {"max-record-size", 0, "SIZE", IN_ALL, "refuse a larger record; default 64M"},
     [OPTION_THREADS] = {"threads", 0, "N", IN_ALL, "default: the CPUs available"},
+    [OPTION_SHARD] = {"shard", 0, "I/N", IN_WRITERS & ~IN_MERGE, "keep only the keys of shard I of N"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, IN_ALL, "no progress line and no summary"},
     [OPTION_VERBOSE] = {"verbose", 'v', NULL, IN_ALL, "show them even when not on a terminal"},
     [OPTION_HELP] = {"help", 'h', NULL, IN_ALL, "show this help"},

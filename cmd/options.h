@@ -15,7 +15,9 @@ enum {
     IN_JOINS = (1 << 6) - 1,
     IN_MERGE = 1 << 6,
     IN_INSPECT = 1 << 7,
-    IN_WRITERS = IN_JOINS | IN_MERGE, /* of rows */
+    IN_LOOKUP = 1 << 8,
+    IN_PROCESS = 1 << 9,
+    IN_WRITERS = IN_JOINS | IN_MERGE | IN_LOOKUP | IN_PROCESS, /* of rows */
     IN_ALL = IN_WRITERS | IN_INSPECT,
 };
 
@@ -105,6 +107,7 @@ enum option_id {
     OPTION_TEMP_DIR,
     OPTION_MAX_RECORD_SIZE,
     OPTION_THREADS,
+    OPTION_SHARD,
     OPTION_QUIET,
     OPTION_VERBOSE,
     OPTION_HELP,

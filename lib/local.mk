@@ -10,6 +10,8 @@ libtjoin_a_SOURCES = \
 	lib/base/error.h \
 	lib/base/heap.c \
 	lib/base/heap.h \
+	lib/base/library.c \
+	lib/base/library.h \
 	lib/base/memory.c \
 	lib/base/memory.h \
 	lib/base/names.c \

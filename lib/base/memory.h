@@ -7,8 +7,17 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Each argument is evaluated once. */
+#define MIN(a, b) CHOOSE(a, <, b, __COUNTER__)
+#define MAX(a, b) CHOOSE(a, >, b, __COUNTER__)
+#define CHOOSE(a, order, b, id) CHOOSE_AS(a, order, b, id)
+#define CHOOSE_AS(a, order, b, id) \
+    __extension__({ \
+        __typeof__(1 ? (a) : (b)) first##id = (a); \
+        __typeof__(first##id) second##id = (b); \
+        first##id order second##id ? first##id : second##id; \
+    })
 
 /* The program that links this library defines it. Any thread may call it. */
 _Noreturn void out_of_memory(void);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "io/source.h"
+#include "record/key.h"
 
 static void list_add(struct field_list *list, int field)
 {
@@ -232,4 +233,15 @@ struct source *input_decode(const struct input *input, struct infile *file)
     struct source *source = decompress_open(infile_read(file));
 
     return input->options.encoding ? recode_open(source, input->options.encoding) : source;
+}
+
+bool input_is_foreign(const struct input *input, const struct record *record)
+{
+    const struct input_options *options = &input->options;
+
+    if (!options->shard_count)
+        return false;
+    if (record->flags & RECORD_BAD)
+        return options->shard != 0;
+    return key_hash(record_key(record), 0) % options->shard_count != options->shard;
 }

@@ -33,7 +33,9 @@ struct input_options {
     struct names nulls;
     struct format_options format;
     bool decimal_comma;
-    struct names sets; /* each NAME=EXPR */
+    struct names sets;    /* each NAME=EXPR */
+    uint64_t shard;       /* from 0 */
+    uint64_t shard_count; /* 0 if it is not sharded */
     const char *where;
     const char *unique;
     const char *delete_if;
@@ -116,6 +118,10 @@ static inline struct value input_apply_nulls(const struct input *input, struct v
         value.type = VALUE_NULL;
     return value;
 }
+
+/* Whether the record is for another shard. That is decided only after it has moved the watermark,
+ * so that the same records are late in a shard as in the whole job. */
+bool input_is_foreign(const struct input *input, const struct record *record);
 
 static inline bool input_has_time(const struct input *input)
 {

@@ -74,6 +74,11 @@ static void emit(struct sequencer *sequencer, int64_t turn, struct record *recor
 {
     if (failed(sequencer->error))
         return;
+    if (input_is_foreign(sequencer->input, record)) {
+        sequencer->counts->of[COUNT_FILTERED]++;
+        sequencer->has_changed = true;
+        return;
+    }
     if (sequencer->input->options.is_eager)
         turn = TIME_MIN; /* as it arrives */
     sequencer->has_changed |= turn != record->time;
@@ -94,7 +99,7 @@ static void emit_late(struct sequencer *sequencer, struct record *record, int64_
 {
     int64_t behind = time_subtract(watermark, record->time);
 
-    if (!sequencer->input->keeps_late)
+    if (!sequencer->input->keeps_late && !input_is_foreign(sequencer->input, record))
         fail(sequencer->error,
              PLACE ": late record: %s is %s behind the watermark; raise --max-delay, or keep late "
                    "records with --%s-late FILE, --late FILE or -d DIR",
@@ -199,7 +204,7 @@ static bool take_uneventful(struct sequencer *sequencer, const struct parsed *pa
     const struct input *input = sequencer->input;
     const struct items *arrivals = &parsed->arrivals;
 
-    if (input->options.is_timed_now || input->options.is_eager)
+    if (input->options.is_timed_now || input->options.is_eager || input->options.shard_count)
         return false;
     if (!input_has_time(input))
         return !(arrivals->flags & RECORD_BAD);
