@@ -5,7 +5,7 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissi
 bin_PROGRAMS = tjoin
 noinst_LIBRARIES = libtjoin.a
 tjoin_LDADD = libtjoin.a
-dist_man_MANS = man/tjoin.1 man/tjoin-cookbook.7 man/tjoin-formats.7
+dist_man_MANS = man/tjoin.1 man/tjoin-state.5 man/tjoin-cookbook.7 man/tjoin-formats.7
 EXTRA_DIST = bootstrap lib/README testdata
 CLEANFILES =
 ARFLAGS = cr

@@ -56,3 +56,16 @@ replays() {
 @test "the examples in tjoin-cookbook(7)" {
     replays testdata/examples < <(literal_blocks "$ROOT/man/tjoin-cookbook.7")
 }
+
+@test "the cookbook's crontab line speaks up only on a night that needs attention" {
+    cp -R --no-preserve=mode "$ROOT/testdata/examples" books
+    mkdir bin
+    ln -s "$TJOIN" bin/tjoin
+    for day in 2027-01-04 2027-01-05; do
+        # As cron does, drop the five fields of the schedule and all from the first % on.
+        job=$(cut -d ' ' -f 6- books/crontab | sed "s/%.*//; s/yesterday/$day/")
+        PATH=$PWD/bin:$PATH sh -c "$job" >"mail.$day" 2>&1
+    done
+    holds mail.2027-01-04
+    holds mail.2027-01-05 'Reconciliation needs attention: status 1'
+}
