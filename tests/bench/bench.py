@@ -9,6 +9,7 @@ import contextlib
 import filecmp
 import fnmatch
 import functools
+import json
 import os
 import shlex
 import shutil
@@ -34,9 +35,13 @@ from cases import (
     SPILL_STATE,
     SPILL_TIME_TARGET,
     START_UP_TARGET,
+    STATE,
+    STATE_BUDGET,
+    STATE_ITEMS,
+    STATE_UNTIL,
     Case,
 )
-from data import Data, rows_for
+from data import FULL_ROWS, Data, rows_for, table_of
 from measure import NOWHERE, Cost, best, run
 from peers import DUCKDB, PEERS, STDIN, Peer
 from rows import digest
@@ -195,6 +200,48 @@ def spill(case: Case, bench: Bench) -> str:
     )
 
 
+def header_only(bench: Bench, name: str) -> Path:
+    path = bench.scratch / f"no.{name}"
+    path.write_text(bench.data.lines(name, 0)[0] + "\n")
+    return path
+
+
+def run_with_state(bench: Bench, orders: Path, options: list[str], **expected: int) -> Cost:
+    """One run of the series, which must end with these counts of orders."""
+    stats = bench.scratch / "stats.json"
+    payments = header_only(bench, STATE.inputs[1])
+    command = bench.tjoin_command(STATE, [str(orders), str(payments)])
+    command += [*options, "--state", str(bench.scratch / "open.state"), "--stats", str(stats)]
+    command += ["--memory", str(STATE_BUDGET), "--temp-dir", str(bench.scratch)]
+    cost = run(command, NOWHERE)
+    counts = json.loads(stats.read_text())["inputs"]["left"]
+    if not expected.items() <= counts.items():
+        sys.exit(f"bench: {STATE.name}: expected {expected}, not {counts}")
+    return cost
+
+
+def state(bench: Bench) -> str:
+    """No run only saves or only loads, so each time includes the work beside it."""
+    name = STATE.inputs[0]
+    data = replace(bench.data, scale=bench.data.scale * STATE_ITEMS / FULL_ROWS[table_of(name)])
+    orders, items = data.file(name), data.rows(name)
+    no_orders = header_only(bench, name)
+    rounds = []
+    for _ in range(bench.runs):
+        (bench.scratch / "open.state").unlink(missing_ok=True)
+        saving = run_with_state(bench, orders, ["--until", STATE_UNTIL], pending=items)
+        loading = run_with_state(bench, no_orders, ["--drain"], carried=items, unmatched=items)
+        rounds.append((saving, loading))
+    saved, loaded = (best(list(costs)) for costs in zip(*rounds))
+    peak = max(saved.megabytes, loaded.megabytes)
+    return (
+        f"{items:,} open items read and saved in {saved.seconds:.3f} s, "
+        f"loaded and drained in {loaded.seconds:.3f} s; "
+        f"{peak:.0f} MB on a budget of {STATE_BUDGET / 1e6:.0f} MB: "
+        f"{at_most(peak * 1e6 / STATE_BUDGET, SPILL_MEMORY_TARGET)}"
+    )
+
+
 def ten_sorted_rows(bench: Bench, name: str, key: str) -> tuple[str, str]:
     """A file that join(1) accepts, and the number of its key field."""
     header, *lines = bench.data.lines(name, 10)
@@ -243,6 +290,7 @@ def one_key(join: str, bench: Bench) -> str:
 SOLO_CASES = {
     "memory": memory_growth,
     "start-up": start_up,
+    STATE.name: state,
     **{name: functools.partial(one_key, join) for name, join in ONE_KEY_JOINS.items()},
     **{case.name: functools.partial(spill, case) for case in (SPILL_SORT, SPILL_STATE)},
     **{case.name: functools.partial(flat, case) for case in FLAT_CASES},
@@ -266,7 +314,7 @@ def parse_options() -> argparse.Namespace:
         "--dir",
         type=Path,
         default=os.environ.get("BENCH_DIR") or "bench-data",
-        help="keeps the data, 7 GB; empty it when the generator changes"
+        help="keeps the data, 8 GB; empty it when the generator changes"
         " (default: $BENCH_DIR, else bench-data)",
     )
     add("--scale", type=float, default=1, help="multiplies the number of rows (default: 1)")

@@ -186,6 +186,12 @@ SPILL_STATE = Case(
 SPILL_MEMORY_TARGET = 1.25  # the peak over the budget
 SPILL_TIME_TARGET = 3  # over the time in memory
 
+# Orders that no payment comes for, so that all are saved by one run and loaded by the next.
+STATE = Case("state", Join("reconcile -k order_id -t ts --between 0,inf"), orders("csv"), STREAM)
+STATE_UNTIL = "2100-01-01"  # after every order, so that all are in the join's store
+STATE_ITEMS = 10_000_000
+STATE_BUDGET = 256 << 20
+
 
 def flat(name: str, join: str, inputs: list[str] | None = None) -> Case:
     return Case(f"flat-{name}", Join(f"{join} -t ts"), inputs or orders("csv"), STREAM)
