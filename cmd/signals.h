@@ -10,7 +10,8 @@ struct signals {
 };
 
 /* Returns a descriptor that is readable while a signal waits to be taken. Unless `can_stop`, SIGINT
- * and SIGTERM keep killing the process, which leaves nothing behind; a second one always does. */
+ * and SIGTERM keep killing the process, which leaves nothing behind; so does another that comes a
+ * second or more after the first. */
 int signals_catch(bool can_stop);
 struct signals signals_take(void);
 
