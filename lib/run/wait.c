@@ -95,13 +95,23 @@ static bool drain_others(struct run *run, int64_t silence)
     return has_moved;
 }
 
+/* A record that has matched may yet have windows to close. Versions and rules wait for nothing. */
+static bool has_open_records(const struct run *run)
+{
+    for (const struct stage *stage = run->stages; stage <= last_stage(run); stage++)
+        for (int side = LEFT; side <= RIGHT; side++)
+            if (!stage->plan->sides[side].input.has_versions &&
+                (stage->joiner.stores[side].live_bytes ||
+                 count_of(&stage->joiner.counts[side], COUNT_PENDING)))
+                return true;
+    return false;
+}
+
 static int64_t own_patience(const struct run *run, int64_t silence)
 {
     int64_t patience = run->context.patience;
-    struct report report;
 
-    run_report(run, &report);
-    if (run->context.is_ticking && report_total(&report, COUNT_PENDING))
+    if (run->context.is_ticking && has_open_records(run))
         patience = MIN(patience, silence < BREATH ? TICK / 4 : TICK);
     for (size_t i = 0; i < run->context.pipe_count; i++)
         if (run->context.pipes[i]->is_followed)
