@@ -6,14 +6,21 @@ tests_unit_json_test_SOURCES = tests/unit/json_test.c $(unit_support)
 tests_unit_time_test_SOURCES = tests/unit/time_test.c $(unit_support)
 LDADD = libtjoin.a -lcmocka -ljansson
 
-EXTRA_DIST += .clang-format .clang-tidy tests/run tests/helpers.bash
+EXTRA_DIST += .clang-format .clang-tidy tests/run tests/helpers.bash tests/live.bash \
+	tests/shim/fault.bash tests/shim/fault.c
+CLEANFILES += tests/shim/fault.so
+
+# Without CFLAGS, which may ask for a sanitizer.
+tests/shim/fault.so: $(srcdir)/tests/shim/fault.c
+	$(AM_V_CCLD)$(MKDIR_P) tests/shim && $(CC) -D_GNU_SOURCE $(AM_CFLAGS) -shared -fPIC -o $@ \
+	    $(srcdir)/tests/shim/fault.c -ldl
 
 dist-hook:
 	$(MKDIR_P) $(distdir)/tests/reference
 	cp $(srcdir)/tests/*.bats $(distdir)/tests
 	cp $(srcdir)/tests/reference/*.py $(distdir)/tests/reference
 
-check-local: tjoin libtjoin.a $(check_PROGRAMS)
+check-local: tests/shim/fault.so tjoin libtjoin.a $(check_PROGRAMS)
 	@TJOIN=$(abs_builddir)/tjoin $(srcdir)/tests/run \
 	    $(srcdir)/tests/reference $(srcdir)/tests/*.bats $(check_PROGRAMS)
 
@@ -37,6 +44,6 @@ lint-tidy:
 
 lint-shell:
 	cd $(srcdir) && { grep -rlE '^#!.*/(env )?(sh|bash|bats)$$' bootstrap .ci testdata tests; \
-	    echo tests/helpers.bash; } | xargs shellcheck
+	    find tests -name '*.bash'; } | xargs shellcheck
 
 .PHONY: demo format lint lint-format lint-tidy lint-shell
