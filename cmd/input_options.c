@@ -88,7 +88,7 @@ static void add_message_defaults(struct asker asker, struct input_options *input
     if (!input->time && format_has_messages(&input->format))
         input->time = input->format.is_debezium ? DEBEZIUM_TIME : KAFKA_TIME;
     if (is_kafka && !input->partition)
-        input->partition = "kafka.topic,kafka.partition";
+        input->partition = KAFKA_PARTITION;
 }
 
 void read_side(struct asker asker, struct side_plan *side)

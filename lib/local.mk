@@ -199,6 +199,8 @@ libtjoin_a_SOURCES = \
 	lib/value/numeral.h \
 	lib/value/spread.c \
 	lib/value/spread.h \
+	lib/value/stencil.c \
+	lib/value/stencil.h \
 	lib/value/time_advice.c \
 	lib/value/time_advice.h \
 	lib/value/time_compile.c \

@@ -63,4 +63,16 @@ static inline const char *buffer_string(struct buffer *buffer)
     return buffer->data;
 }
 
+/* The same as buffer_add_text, faster, for a short text that is followed by PADDING readable bytes.
+ */
+static inline void buffer_add_padded(struct buffer *buffer, struct text text)
+{
+    enum { STEP = 16 };
+    char *end = buffer_reserve(buffer, text.size);
+
+    for (size_t at = 0; at < text.size; at += STEP)
+        memcpy(end + at, text.data + at, STEP);
+    buffer->size += text.size;
+}
+
 #endif

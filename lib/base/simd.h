@@ -3,6 +3,7 @@
 #ifndef TJOIN_BASE_SIMD_H
 #define TJOIN_BASE_SIMD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -64,6 +65,23 @@ ALWAYS_INLINE void prefetch_lines_to_write(void *start, int count)
         __builtin_prefetch(line, 1);
 #endif
     }
+}
+
+/* A bit for each lane that is among the first `count`, which may be any number. */
+static inline unsigned lanes_first(size_t count)
+{
+    return count < LANES ? (1U << count) - 1 : 0xffff;
+}
+
+/* Both are followed by a vector's worth of readable bytes. */
+ALWAYS_INLINE bool lanes_equal(const char *a, const char *b, size_t size)
+{
+    size_t at = 0;
+
+    for (; at + LANES < size; at += LANES)
+        if (lanes_mask(lanes_load(a + at) == lanes_load(b + at)) != 0xffff)
+            return false;
+    return !(~lanes_mask(lanes_load(a + at) == lanes_load(b + at)) & ((1U << (size - at)) - 1));
 }
 
 #endif

@@ -107,7 +107,7 @@ void csv_split_plain(struct csv_fields *fields, struct text row, char delimiter)
         lanes bytes = lanes_load(row.data + at);
         unsigned marks = lanes_mask((bytes == (signed char)delimiter) | (bytes == '"'));
 
-        for (marks &= (1U << MIN(row.size - at, LANES)) - 1; marks; marks &= marks - 1) {
+        for (marks &= lanes_first(row.size - at); marks; marks &= marks - 1) {
             const char *mark = row.data + at + __builtin_ctz(marks);
 
             if (*mark == '"') {
@@ -139,22 +139,20 @@ size_t csv_filled_width(const struct csv_fields *fields)
     return width;
 }
 
-static bool needs_quotes(struct text field, char delimiter)
-{
-    bool has_special = false;
-
-    for (size_t i = 0; i < field.size; i++)
-        has_special |= (field.data[i] == delimiter) | (field.data[i] == '"') |
-                       (field.data[i] == '\n') | (field.data[i] == '\r');
-    return has_special || text_trim(field).size != field.size;
-}
-
 void csv_add_field(struct buffer *out, struct text field, char delimiter)
 {
     size_t most = 2 * field.size + 2;
+    char *copy = buffer_reserve(out, most);
+    unsigned specials =
+        field.size && (is_space(field.data[0]) || is_space(field.data[field.size - 1]));
 
-    if (needs_quotes(field, delimiter))
-        out->size += csv_write(buffer_reserve(out, most), most, field.data, field.size);
-    else
-        buffer_add_text(out, field);
+    for (size_t at = 0; at < field.size; at += LANES) {
+        lanes bytes = lanes_load(field.data + at);
+
+        specials |= lanes_mask((bytes == (signed char)delimiter) | (bytes == '"') |
+                               (bytes == '\n') | (bytes == '\r')) &
+                    lanes_first(field.size - at);
+        memcpy(copy + at, &bytes, LANES);
+    }
+    out->size += specials ? csv_write(copy, most, field.data, field.size) : field.size;
 }

@@ -46,7 +46,8 @@ static inline struct value csv_plain_value(const char *begin, const char *end)
     return (struct value){begin + quotes, size, size ? VALUE_TEXT : VALUE_NULL};
 }
 
-/* Adds a field, in quotes if it would not be read back as it is. */
+/* Adds a field, which is followed by PADDING readable bytes, in quotes if it would not be read back
+ * as it is. */
 void csv_add_field(struct buffer *out, struct text field, char delimiter);
 
 #endif

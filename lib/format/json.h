@@ -5,6 +5,7 @@
 #define TJOIN_FORMAT_JSON_H
 
 #include "base/buffer.h"
+#include "base/simd.h"
 #include "value/value.h"
 
 enum { JSON_MAX_DEPTH = 1000 };
@@ -60,5 +61,25 @@ void json_add_value(struct buffer *out, struct value value);
 
 /* Adds valid JSON without the white space between its tokens. */
 void json_add_compact(struct buffer *out, struct text json);
+
+/* The same as json_add_string, faster, for text that is followed by PADDING readable bytes. */
+static inline void json_add_padded_string(struct buffer *out, struct text text)
+{
+    char *copy = buffer_reserve(out, text.size + 2);
+
+    *copy++ = '"';
+    for (size_t at = 0; at < text.size; at += LANES) {
+        lanes bytes = lanes_load(text.data + at);
+
+        if (lanes_mask((bytes < ' ') | (bytes == '"') | (bytes == '\\')) &
+            lanes_first(text.size - at)) {
+            json_add_string(out, text);
+            return;
+        }
+        memcpy(copy + at, &bytes, LANES);
+    }
+    copy[text.size] = '"';
+    out->size += text.size + 2;
+}
 
 #endif

@@ -11,18 +11,11 @@ struct json_level {
     struct json_members members;
 };
 
-struct value json_decode(struct json_finder *finder, struct json_span span)
+struct text json_finder_unescape(struct json_finder *finder, struct text string)
 {
-    struct text text = {span.data, span.size};
+    char *room = arena_take(&finder->strings, round_up(string.size, 8));
 
-    if (span.type == VALUE_NULL)
-        return NULL_VALUE;
-    if (span.escaped) {
-        char *room = arena_take(&finder->strings, round_up(text.size, 8));
-
-        text = (struct text){room, json_unescape(text, room)};
-    }
-    return value_of(span.type, text);
+    return (struct text){room, json_unescape(string, room)};
 }
 
 void json_finder_reset(struct json_finder *finder)
@@ -74,12 +67,18 @@ static struct text member_name(struct json_finder *finder, const struct json_mem
     return (struct text){member->name.data, member->name.size};
 }
 
-static const struct json_member *exact_member(struct json_finder *finder,
-                                              const struct json_members *members, struct text name)
+ALWAYS_INLINE const struct json_member *
+exact_member(struct json_finder *finder, const struct json_members *members, struct text name)
 {
-    for (size_t i = members->count; i-- > 0;)
-        if (text_equal(member_name(finder, &members->at[i]), name))
-            return &members->at[i];
+    for (size_t i = members->count; i-- > 0;) {
+        const struct json_member *member = &members->at[i];
+        const struct json_span *own = &member->name;
+
+        if (own->escaped ? text_equal(member_name(finder, member), name)
+                         : own->size == name.size && (name.size == 0 || *own->data == *name.data) &&
+                               text_equal((struct text){own->data, own->size}, name))
+            return member;
+    }
     return NULL;
 }
 
@@ -148,15 +147,18 @@ bool json_has(struct json_finder *finder, struct text name)
     return exact_member(finder, &finder->top, name);
 }
 
-struct value json_find(struct json_finder *finder, struct text path)
+__attribute__((noinline)) static struct value find_deeper(struct json_finder *finder,
+                                                          struct text path)
 {
-    const struct json_member *member = exact_member(finder, &finder->top, path);
-
-    if (member)
-        return json_decode(finder, member->value);
-
     struct json_level top = {.members = finder->top};
     struct value value = walk_path((struct walk){finder, false}, &top, path, 0);
     return value.type != VALUE_MISSING ? value
                                        : walk_path((struct walk){finder, true}, &top, path, 0);
+}
+
+struct value json_find(struct json_finder *finder, struct text path)
+{
+    const struct json_member *member = exact_member(finder, &finder->top, path);
+
+    return member ? json_decode(finder, member->value) : find_deeper(finder, path);
 }

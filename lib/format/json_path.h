@@ -25,7 +25,16 @@ bool json_has(struct json_finder *finder, struct text name);
 
 struct value json_find(struct json_finder *finder, struct text path);
 
+struct text json_finder_unescape(struct json_finder *finder, struct text string);
+
 /* A span as a value, unescaped if need be. */
-struct value json_decode(struct json_finder *finder, struct json_span span);
+static inline struct value json_decode(struct json_finder *finder, struct json_span span)
+{
+    struct text text = {span.data, span.size};
+
+    if (span.type == VALUE_NULL)
+        return NULL_VALUE;
+    return value_of(span.type, span.escaped ? json_finder_unescape(finder, text) : text);
+}
 
 #endif

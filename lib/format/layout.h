@@ -10,6 +10,7 @@
 #include "record/origin.h"
 
 /* Of the fields that --format kafka and --debezium add, those that are defaults. */
+#define KAFKA_PARTITION "kafka.topic,kafka.partition"
 #define KAFKA_KEY "kafka.key"
 #define KAFKA_TIME "kafka.time"
 #define DEBEZIUM_TIME "debezium.time"

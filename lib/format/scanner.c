@@ -26,7 +26,10 @@ void scanner_free(struct scanner *scanner)
 
 bool scanner_take_line(struct scanner *scanner)
 {
-    struct text line = first_line(scanner->rest), after = text_after(scanner->rest, line.size);
+    const char *end =
+        scanner->has_returns ? NULL : memchr(scanner->rest.data, '\n', scanner->rest.size);
+    struct text line = end ? text_between(scanner->rest.data, end) : first_line(scanner->rest);
+    struct text after = text_after(scanner->rest, line.size);
 
     if (after.size == 0 && (line.size == 0 || !scanner->is_last))
         return false;
@@ -59,6 +62,7 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
     scanner->point = point;
     scanner->is_last = is_last;
     scanner->valid_end = text.data + text_valid_prefix(text);
+    scanner->has_returns = layout->framing != FRAMING_CSV && memchr(text.data, '\r', text.size);
     scanner->indexed = NULL;
     if (layout->framing == FRAMING_CSV)
         scanner->next = csv_next;

@@ -44,6 +44,7 @@ struct scanner {
     enum scan_result (*next_unskipped)(struct scanner *scanner);
     struct matcher *matcher;
     bool is_last;
+    bool has_returns;      /* there is a CR in the stretch */
     const char *valid_end; /* of the UTF-8 */
 
     struct csv_index *index;

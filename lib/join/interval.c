@@ -1,7 +1,7 @@
 /* Pairs all records of a key whose times are within bounds of each other. `regular` is this with
  * infinite bounds.
  *
- * Before a record is taken, all whose deadline it has passed are released. Its partners are then a
+ * Once all whose deadline a record has passed are released, its partners are a
  * prefix of its key's list on the other side, up to its own deadline; it pairs with those, and is
  * held for the ones to come.
  *
@@ -78,11 +78,8 @@ static void take(void *state, const struct item *item, const struct item *end)
         int64_t deadline = timeout_deadline(timeout, record);
 
         joiner_prefetch(joiner, item, end);
-        if (timeout->next < item->time)
-            expire(timeout, item->time);
 
-        struct entry *oldest =
-            store_first(&joiner->stores[other_side(record_side(record))], record);
+        struct entry *oldest = timeout_first_partner(timeout, record, expire);
         if (oldest && (joiner_writes_pairs(joiner) || joiner->on))
             pair_up_to(joiner, record, oldest, deadline);
         else if (oldest)

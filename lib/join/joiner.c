@@ -18,11 +18,10 @@ void joiner_divert(struct joiner *joiner, const struct outlet *outlet, const str
     }
 }
 
-void joiner_give_up(struct joiner *joiner, struct record *record)
+void joiner_write_unmatched(struct joiner *joiner, const struct record *record)
 {
     enum side side = record_side(record);
 
-    joiner_count(joiner, record, COUNT_UNMATCHED);
     joiner_divert(joiner, &joiner->unmatched[side], record);
     /* Windows pad for themselves, one by one. */
     if (joiner_pads(joiner, side) && !(joiner->options->window.size && joiner_writes_pairs(joiner)))

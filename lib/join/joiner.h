@@ -30,6 +30,7 @@ struct joiner {
     struct sink *rows;
     struct sink *mismatched;
     struct outlet unmatched[2];
+    bool writes_unmatched[2]; /* there, or padded among the rows */
     struct error *error;
     struct scope scope;
     const struct expr *on;
@@ -40,7 +41,6 @@ struct joiner {
     struct window window; /* of the rows being written, in a mode that has windows */
     struct store stores[STORE_COUNT];
     struct counts counts[2];
-    uint64_t open[2];
     uint64_t row_count;
     struct row row;
 };
@@ -75,7 +75,6 @@ static inline void joiner_count(struct joiner *joiner, struct record *record, en
     enum side side = record_side(record);
 
     joiner->counts[side].of[outcome]++;
-    joiner->open[side] -= (record->flags & RECORD_OPEN) != 0;
     record->flags |= RECORD_MATCHED;
 }
 
@@ -151,24 +150,20 @@ void joiner_mismatch(struct joiner *joiner, struct record *a, struct record *b);
 /* Keeps a copy of the record in its side's store. */
 static inline struct entry *joiner_hold(struct joiner *joiner, struct record *record)
 {
-    enum side side = record_side(record);
-    struct entry *entry = store_add(&joiner->stores[side], record);
-
-    if (!(record->flags & RECORD_MATCHED)) {
-        entry->record.flags |= RECORD_OPEN;
-        joiner->open[side]++;
-        joiner->counts[side].peak_open = MAX(joiner->counts[side].peak_open, joiner->open[side]);
-    }
-    return entry;
+    return store_add(&joiner->stores[record_side(record)], record);
 }
 
-void joiner_give_up(struct joiner *joiner, struct record *record);
+void joiner_write_unmatched(struct joiner *joiner, const struct record *record);
 
 /* The record can have no more partners. */
-static inline void joiner_settle(struct joiner *joiner, struct record *record)
+static inline void joiner_settle(struct joiner *joiner, const struct record *record)
 {
-    if (!(record->flags & RECORD_MATCHED))
-        joiner_give_up(joiner, record);
+    enum side side = record_side(record);
+    bool is_unmatched = !(record->flags & RECORD_MATCHED);
+
+    joiner->counts[side].of[COUNT_UNMATCHED] += is_unmatched;
+    if (joiner->writes_unmatched[side] && is_unmatched)
+        joiner_write_unmatched(joiner, record);
 }
 
 /* Settles a held record, and lets go of it. */

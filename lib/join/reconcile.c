@@ -133,13 +133,14 @@ static struct choice choose(struct reconcile *self, const struct record *record)
     enum side other = other_side(record_side(record));
     const struct store *store = &joiner->stores[other];
     int64_t latest = timeout_deadline(&self->timeout, record);
+    struct entry *first = timeout_first_partner(&self->timeout, record, expire);
     const struct record *probe = self->is_indexed[other] ? make_probe(self, record) : NULL;
     struct choice choice = {probe ? search_index(self, record, probe, latest) : NULL, true};
     size_t tried = 0;
 
     if (choice.partner || (probe && !joiner->compare))
         return choice;
-    for (struct entry *entry = store_first(store, record); entry && entry->record.time <= latest;
+    for (struct entry *entry = first; entry && entry->record.time <= latest;
          entry = store_next(store, entry), tried++)
         if (consider(joiner, record, entry, &choice) || (probe && choice.partner))
             break;
@@ -175,8 +176,6 @@ static void take(void *state, const struct item *item, const struct item *end)
 
     for (; item < end; item++) {
         joiner_prefetch(self->joiner, item, end);
-        if (self->timeout.next < item->time)
-            expire(self, item->time);
         take_record(self, item->record);
     }
 }

@@ -154,6 +154,18 @@ static void drop_outdated(struct temporal *self, struct entry *newest)
     store_compact(versions);
 }
 
+/* Where a key has just one version and that never expires, its place in the log does not matter. */
+static bool replace_in_place(struct temporal *self, const struct record *version)
+{
+    struct entry *current = store_newest(&self->joiner->stores[RIGHT], version);
+
+    if (!current || version->flags & RECORD_TOMBSTONE || !store_can_overwrite(current, version))
+        return false;
+    joiner_settle(self->joiner, &current->record);
+    memcpy(&current->record, version, version->size);
+    return true;
+}
+
 static void take_version(struct temporal *self, struct record *version)
 {
     if (version->flags & RECORD_NO_KEY) {
@@ -184,7 +196,7 @@ static void take(void *state, const struct item *item, const struct item *end)
             advance(self, item->time);
         if (record_side(item->record) == LEFT)
             take_left(self, item->record);
-        else
+        else if (has_deadlines || self->options->is_strict || !replace_in_place(self, item->record))
             take_version(self, item->record);
     }
 }

@@ -57,7 +57,7 @@ static bool add_translated(struct writer *writer, struct text row, char from)
     for (size_t at = 0; at < row.size; at += LANES) {
         lanes bytes = lanes_load(row.data + at);
 
-        if (lanes_mask((bytes == to) | (bytes == '"')) & ((1U << MIN(row.size - at, LANES)) - 1))
+        if (lanes_mask((bytes == to) | (bytes == '"')) & lanes_first(row.size - at))
             return false;
         bytes ^= (bytes == (signed char)from) & (signed char)(from ^ to);
         memcpy(out + at, &bytes, LANES);

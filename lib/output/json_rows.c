@@ -40,9 +40,9 @@ static void add_members(struct writer *writer, struct column_group *group,
     for (size_t i = 0; i < group->names.count; i++) {
         if (cells && cells[i].type == VALUE_MISSING)
             continue;
-        buffer_add_text(writer->out, group->json_names.at[i]);
-        if (is_csv)
-            json_add_string(writer->out, value_text(cells[i]));
+        buffer_add_padded(writer->out, group->json_names.at[i]);
+        if (is_csv || (cells && cells[i].type == VALUE_TEXT))
+            json_add_padded_string(writer->out, value_text(cells[i]));
         else
             json_add_value(writer->out, cells ? cells[i] : NULL_VALUE);
     }

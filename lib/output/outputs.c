@@ -98,3 +98,17 @@ bool outputs_commit(struct outputs *outputs)
                 return false;
     return true;
 }
+
+const char *outputs_first_filled(const struct outputs *outputs, const struct outfile *except)
+{
+    struct stat status;
+
+    for (size_t i = 0; i < outputs->count; i++) {
+        const struct outfile *file = outputs->at[i].file;
+
+        if (file != except && outputs->at[i].writer && outfile_target(file) &&
+            stat(outfile_target(file), &status) == 0 && status.st_size)
+            return outfile_path(file);
+    }
+    return NULL;
+}

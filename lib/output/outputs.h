@@ -38,4 +38,7 @@ bool outputs_commit(struct outputs *outputs);
 enum output_format output_format_of(const char *path);
 const char *output_extension(enum output_format format);
 
+/* The path of an output, other than `except`, that would replace a file with something in it. */
+const char *outputs_first_filled(const struct outputs *outputs, const struct outfile *except);
+
 #endif

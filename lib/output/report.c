@@ -37,7 +37,7 @@ static void add_side(struct buffer *out, const char *name, const struct counts *
         buffer_printf(out, "      \"watermark\": \"%s\",\n", time_spell(counts->watermark).string);
     buffer_printf(out, "      \"disorder_seconds\": ");
     json_add_seconds(out, counts->disorder);
-    buffer_printf(out, ",\n      \"peak_waiting\": %" PRIu64 "\n    }", counts->peak_open);
+    buffer_printf(out, "\n    }");
 }
 
 void report_add_json(const struct report *report, struct buffer *out)
@@ -51,5 +51,5 @@ void report_add_json(const struct report *report, struct buffer *out)
     json_add_seconds(out, report->elapsed);
     buffer_printf(out, ", \"cpu_seconds\": ");
     json_add_seconds(out, clock_read(CLOCK_PROCESS_CPUTIME_ID));
-    buffer_printf(out, "}\n}\n");
+    buffer_printf(out, ", \"peak_state_bytes\": %zu}\n}\n", report->peak_state_bytes);
 }

@@ -8,6 +8,7 @@
 struct report {
     uint64_t rows;
     int64_t elapsed;
+    size_t peak_state_bytes; /* as seen between batches, so it varies as timings do */
     size_t side_count;
     struct {
         const char *name;

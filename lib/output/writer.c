@@ -119,7 +119,8 @@ static int column_for(struct view *view, const struct column_group *group, size_
     int column = (int)field;
 
     /* JSON members that differ in case are different members; CSV headers are one column. */
-    if (field >= columns->count || !text_equal(columns->at[field], name))
+    if (field >= columns->count || columns->at[field].size != name.size ||
+        !lanes_equal(columns->at[field].data, name.data, name.size))
         column = view->dialect->syntax == SYNTAX_CSV || names_contain(columns, name)
                      ? names_find(columns, name)
                      : NAME_ABSENT;

@@ -22,7 +22,6 @@ struct counts {
     int64_t watermark;        /* the greatest of any file */
     int64_t disorder;         /* the most that a record was behind an earlier one */
     struct spread *disorders; /* if not NULL, gets that of every record */
-    uint64_t peak_open;       /* the most records that waited in the join for an outcome */
 };
 
 const char *count_name(enum count kind);

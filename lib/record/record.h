@@ -40,7 +40,6 @@ enum {
     RECORD_MATCHED = 1 << 12,
     RECORD_REMOVED = 1 << 13,
     RECORD_MARKED = 1 << 14, /* means what the mode wants it to */
-    RECORD_OPEN = 1 << 15,   /* it had no outcome when it was stored */
 };
 
 enum { RECORD_MAX_SIZE = 1 << 29, MAX_ORIGINS = 1 << 22 };
@@ -126,16 +125,7 @@ static inline struct text record_body(const struct record *record)
 
 static inline bool record_has_key(const struct record *record, struct text key)
 {
-    const char *own = record_key(record).data;
-    size_t at = 0;
-
-    if (record->key_size != key.size)
-        return false;
-    for (; at + LANES < key.size; at += LANES)
-        if (lanes_mask(lanes_load(own + at) != lanes_load(key.data + at)))
-            return false;
-    return !(lanes_mask(lanes_load(own + at) != lanes_load(key.data + at)) &
-             ((1U << (key.size - at)) - 1));
+    return record->key_size == key.size && lanes_equal(record_key(record).data, key.data, key.size);
 }
 
 /* What a record is made from. The key and the values may lie inside `raw` or anywhere else. */

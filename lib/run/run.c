@@ -128,10 +128,29 @@ static void write_inspection(struct run *run)
         outfile_buffer(run->inspection), inspection_conclude(run->stages->mode_state), plan->echo);
 }
 
+/* A night with no records can't be known by its files, but it may have timed out open items. */
+static void refuse_empty_repeat(struct run *run)
+{
+    struct report report;
+    const char *spoiled = outputs_first_filled(&run->outputs, run->state.file);
+
+    run_report(run, &report);
+    for (size_t i = 0; i < run->context.catalog.input_count; i++)
+        if (input_has_time(&run->intakes[i].input) && run->intakes[i].counts->of[COUNT_READ])
+            return;
+    if (spoiled && (!run->plan->drains || !report_total(&report, COUNT_CARRIED)))
+        fail(run->error,
+             "%s: an earlier run with this --state has already gone this far, and this one "
+             "would replace its results with nothing",
+             spoiled);
+}
+
 bool run_finish(struct run *run)
 {
     struct report report;
 
+    if (run->state.has_been_this_far && !run->is_live && !failed(run->error))
+        refuse_empty_repeat(run);
     if (failed(run->error) || (!run->has_outputs && !route_outputs(run))) {
         outputs_flush(&run->outputs);
         return false;
@@ -152,8 +171,9 @@ void run_report(const struct run *run, struct report *report)
 {
     report->rows = last_stage(run)->joiner.row_count;
     report->elapsed = clock_read(CLOCK_MONOTONIC) - run->started;
-    report->side_count = 0;
+    report->side_count = report->peak_state_bytes = 0;
     for (const struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
+        report->peak_state_bytes += stage->peak_state_bytes;
         for (int side = LEFT; side <= stage->plan->has_right; side++, report->side_count++) {
             report->sides[report->side_count].name = stage->plan->sides[side].input.name;
             report->sides[report->side_count].counts = stage->joiner.counts[side];

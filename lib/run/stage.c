@@ -24,6 +24,12 @@ void stage_init(struct stage *stage, const struct stage_plan *plan, struct budge
 
 void stage_start(struct stage *stage)
 {
+    struct joiner *joiner = &stage->joiner;
+
+    for (int side = LEFT; side <= RIGHT; side++)
+        joiner->writes_unmatched[side] = joiner->unmatched[side].as_read ||
+                                         joiner->unmatched[side].padded ||
+                                         joiner_pads(joiner, side);
     stage->mode_state = stage->plan->join.mode->open(&stage->joiner);
 }
 
@@ -150,6 +156,9 @@ static void take_items(struct stage *stage, struct items *items)
         }
     }
     take_records(stage, start, end);
+    stage->peak_state_bytes =
+        MAX(stage->peak_state_bytes,
+            stage->joiner.stores[LEFT].live_bytes + stage->joiner.stores[RIGHT].live_bytes);
     advance(stage, last);
 }
 

@@ -13,6 +13,7 @@ struct stage {
     struct merge merge;
     struct joiner joiner;
     void *mode_state;
+    size_t peak_state_bytes;
     bool has_finished; /* for this run, though not for the series */
 
     struct shape row_shape;

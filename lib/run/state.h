@@ -15,6 +15,7 @@ struct state {
     struct lock lock;
     struct fingerprints taken;
     struct outfile *file;
+    bool has_been_this_far; /* an earlier run had this --until, or drained */
 };
 
 /* Locks the file and, if it exists, checks it and loads it into stages that have not started. */

@@ -179,6 +179,17 @@ static bool lock_state(struct run *run)
     return !failed(run->error);
 }
 
+static bool has_been_this_far(const struct run *run, const struct state_index *index)
+{
+    const struct plan *plan = run->plan;
+
+    for (size_t i = 0; i < run->context.catalog.input_count; i++)
+        if (input_has_time(&run->intakes[i].input) &&
+            (plan->drains ? index->watermarks[i] != TIME_MIN : index->watermarks[i] < plan->until))
+            return false;
+    return plan->drains || plan->until != TIME_MIN;
+}
+
 void state_load(struct run *run)
 {
     struct loader loader = {
@@ -193,6 +204,7 @@ void state_load(struct run *run)
         load_file(&loader);
     else if (errno != ENOENT)
         fail_errno(run->error, "%s", run->plan->state);
+    run->state.has_been_this_far = loader.fd >= 0 && has_been_this_far(run, &loader.index);
     run->context.taken = &run->state.taken;
     for (size_t i = 0; i < run->context.catalog.input_count && !failed(run->error); i++)
         if (input_has_time(&run->intakes[i].input))

@@ -273,3 +273,8 @@ bool store_compact(struct store *store)
     *store = compact;
     return true;
 }
+
+bool store_can_overwrite(const struct entry *entry, const struct record *record)
+{
+    return entry_size(record) == entry_size(&entry->record);
+}

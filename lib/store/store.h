@@ -55,6 +55,9 @@ void store_clear(struct store *store);
 struct entry *store_add(struct store *store, const struct record *record);
 void store_remove(struct store *store, struct entry *entry);
 
+/* Whether a record with the entry's key could take its place, in the log's order too. */
+bool store_can_overwrite(const struct entry *entry, const struct record *record);
+
 /* Moves its oldest segment in memory to `table.swap`. Returns false if it can't. */
 bool store_swap_out(struct store *store);
 

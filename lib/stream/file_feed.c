@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "io/compress.h"
 #include "stream/intake.h"
 #include "stream/series.h"
@@ -50,6 +51,7 @@ static void count_partitions(struct file_feed *feed)
     struct error ignored = {0}; /* the real reading will meet it again */
     struct parsed *parsed;
 
+    reader_make_survey(reader);
     for (; reader_next(reader, &parsed, &ignored) == READ_BLOCK; reader_release(reader))
         for (size_t i = 0; i < parsed->arrivals.count; i++)
             if (!(parsed->arrivals.at[i].record->flags & RECORD_BAD))
@@ -78,6 +80,8 @@ static void start_file(struct file_feed *feed)
     struct dialect *dialect = &feed->origin->dialect;
 
     dialect_copy(dialect, &reader_layout(feed->reader)->dialect);
+    if (!feed->intake->context->begun_at)
+        feed->intake->context->begun_at = clock_read(CLOCK_MONOTONIC);
     feed->has_started = true;
     feed->has_columns = dialect->syntax != SYNTAX_JSON;
     feed->intake->counts->of[COUNT_READ] += reader_layout(feed->reader)->skipped_lines;
@@ -85,7 +89,8 @@ static void start_file(struct file_feed *feed)
     expect_partitions(feed);
     if (dialect->syntax == SYNTAX_CSV)
         check_same_columns(feed);
-    if (dialect->syntax == SYNTAX_UNKNOWN && !feed->file.is_followed) {
+    if (dialect->syntax == SYNTAX_UNKNOWN && !feed->file.is_followed &&
+        !S_ISCHR(feed->file.status.st_mode)) {
         char *warning = xprintf("%s: the %s is empty", feed->origin->name,
                                 S_ISDIR(feed->file.status.st_mode) ? "directory" : "file");
 

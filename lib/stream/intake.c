@@ -22,6 +22,15 @@ static bool is_key_field(const struct input *input, size_t field)
     return false;
 }
 
+/* The input's model may be a file of an earlier run. */
+static bool has_shown_columns(const struct intake *intake)
+{
+    for (size_t i = 0; i < intake->feed_count; i++)
+        if (intake->feeds[i].origin->dialect.columns.count)
+            return true;
+    return false;
+}
+
 /* JSON has no header, so a mistyped name shows only at the end. */
 static bool check_fields_seen(struct intake *intake, struct error *error)
 {
@@ -32,7 +41,7 @@ static bool check_fields_seen(struct intake *intake, struct error *error)
         struct buffer message = {0};
 
         if (intake_has_seen(intake, i) || !field->option || model->syntax != SYNTAX_JSON ||
-            model->columns.count == 0)
+            !has_shown_columns(intake))
             continue;
         buffer_printf(&message, "%s: no record has the field %s for %s; ",
                       intake->input.options.paths[0], quote(field->name).string, field->option);
@@ -69,7 +78,7 @@ enum progress intake_start(struct intake *intake, struct error *error)
             progress = file_feed_read(feed, error);
         /* Only CSV rows can't be written without their header. */
         if (progress == MUST_WAIT && intake->input.options.format.format != FORMAT_CSV &&
-            silence_is_idle(feed))
+            silence_excuses_start(feed))
             feed->origin->dialect.syntax = SYNTAX_JSON;
         else if (progress != PROGRESSED)
             return progress;

@@ -16,6 +16,7 @@ struct intake_context {
     size_t pipe_capacity;
     size_t blocks_ahead; /* for each input */
     size_t timed_files;  /* that have shown a time */
+    int64_t begun_at;    /* when the first block came, on the monotonic clock */
     int64_t latest_watermark;
     struct swap *swap;
 

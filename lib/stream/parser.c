@@ -237,23 +237,62 @@ static void reset(struct parsed *parsed, size_t field_count)
     parsed->seen = field_count < 64 ? UINT64_MAX << field_count : 0;
 }
 
+/* kcat starts each line with the topic and the partition. Empty if the line does not. */
+static struct text partition_prefix(struct text line)
+{
+    struct text name = TEXT("\",\"partition\":");
+    const char *at = text_starts_with(line, TEXT("{\"topic\":\""))
+                         ? memchr(line.data + 10, '"', line.size - 10)
+                         : NULL;
+
+    if (!at || !text_starts_with(text_between(at, text_end(line)), name))
+        return TEXT("");
+    at = text_end(digits_at(at + name.size, text_end(line)));
+    return text_between(line.data, MIN(at + 1, text_end(line)));
+}
+
+/* A survey need not parse the lines of partitions that it has found. */
+static void pass_known_partitions(struct scanner *scanner, const struct names *known)
+{
+    while (names_contain(known, partition_prefix(scanner->rest)) && scanner_take_line(scanner))
+        continue;
+}
+
+static void note_partition(const struct parser *parser, struct names *known)
+{
+    enum { MOST_KNOWN = 64 };
+    const struct input_options *options = &parser->input->options;
+    struct text prefix = partition_prefix(parser->scanner.raw);
+
+    if (prefix.size && known->count < MOST_KNOWN && options->format.format == FORMAT_KAFKA &&
+        parser->scanner.layout->framing == FRAMING_JSON_LINES &&
+        strcmp(options->partition, KAFKA_PARTITION) == 0)
+        names_add(known, prefix);
+}
+
 void parser_run(struct parser *parser, const struct stretch *stretch, struct parsed *parsed)
 {
     struct scanner *scanner = &parser->scanner;
+    struct names known = {0};
     enum scan_result result;
 
     reset(parsed, parser->input->names.count);
     scanner_start(scanner, stretch->layout, stretch->text, stretch->point, stretch->is_last);
     do {
+        if (known.count)
+            pass_known_partitions(scanner, &known);
         result = scanner_next(scanner);
         if (result == SCAN_RECORD)
             result = take_record(parser, stretch->origin, parsed);
+        if (stretch->is_survey && result == SCAN_RECORD)
+            note_partition(parser, &known);
         if (result == SCAN_SKIPPED)
             parsed->filtered++;
         if (result == SCAN_BAD)
             take_bad(parser, stretch->origin, parsed);
     } while (result != SCAN_DONE && result != SCAN_FATAL &&
              (result != SCAN_BAD || parser->input->keeps_bad));
+    names_free(&known);
     error_move(&parsed->fault, &scanner->error);
     parsed->fault_line = scanner->line;
     parsed->leftover = scanner->rest.size;

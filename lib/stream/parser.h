@@ -13,6 +13,7 @@ struct stretch {
     struct text text;
     struct scan_point point;
     bool is_last;
+    bool is_survey; /* only one record of each partition is wanted */
 };
 
 /* Start it zeroed but for the budget of the arena, and reuse it. */

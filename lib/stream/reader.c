@@ -26,6 +26,7 @@ struct reader {
     struct workshop *workshop;
     const struct origin *origin;
     struct infile *file;
+    bool is_survey;
 
     /* Under the pool's lock. */
     bool is_reading; /* the task is queued, or has not finished its read */
@@ -211,8 +212,9 @@ static ssize_t read_block(struct reader *reader, struct block *block)
     buffer_add_text(&reader->unfinished, text_after(buffer_text(&block->bytes), size));
     block->end = reader->bytes_read - reader->unfinished.size;
     text = pass_taken(reader, text, block->end);
-    block->stretch = (struct stretch){
-        &reader->layout, reader->origin->id, text, {.line = reader->line}, got == SOURCE_END};
+    block->stretch =
+        (struct stretch){&reader->layout,        reader->origin->id, text,
+                         {.line = reader->line}, got == SOURCE_END,  reader->is_survey};
     reader->line += count_lines(text);
     /* Most of a crowd of files wait long for their turn, and a decompressor is large. */
     if (got == SOURCE_END || got == SOURCE_FAILED ||
@@ -315,8 +317,14 @@ static struct block *await_block(struct reader *reader)
     return block;
 }
 
+static bool may_end_record(const struct reader *reader, struct text text)
+{
+    return layout_is_line_based(&reader->layout) ? whole_lines(text) > 0
+                                                 : memchr(text.data, '}', text.size) != NULL;
+}
+
 /* Parses the block again, after the leftover. To keep a giant record linear, that waits until the
- * leftover has doubled, if more is sure to come. Returns whether it did. */
+ * leftover has doubled, unless a live record might be kept waiting. Returns whether it did. */
 static bool parse_after_leftover(struct reader *reader, struct block *block)
 {
     struct stretch *stretch = &block->stretch;
@@ -324,8 +332,9 @@ static bool parse_after_leftover(struct reader *reader, struct block *block)
     if (reader->taken > 1)
         stretch->point = reader->point;
     buffer_add_text(&reader->leftover, stretch->text);
-    if (reader->file->pipe < 0 && !stretch->is_last && !failed(&block->error) &&
-        reader->leftover_tried > BLOCK_SIZE && reader->leftover.size < 2 * reader->leftover_tried)
+    if ((reader->file->pipe < 0 || !may_end_record(reader, stretch->text)) && !stretch->is_last &&
+        !failed(&block->error) && reader->leftover_tried > BLOCK_SIZE &&
+        reader->leftover.size < 2 * reader->leftover_tried)
         return false;
 
     struct buffer joined = reader->leftover;
@@ -399,4 +408,9 @@ void reader_skip_to(struct reader *reader, uint64_t position)
 uint64_t reader_position(const struct reader *reader)
 {
     return reader->position;
+}
+
+void reader_make_survey(struct reader *reader)
+{
+    reader->is_survey = true;
 }

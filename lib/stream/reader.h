@@ -52,4 +52,7 @@ void reader_recognise(struct reader *reader, const struct fingerprints *known,
 uint64_t reader_position(const struct reader *reader);
 void reader_skip_to(struct reader *reader, uint64_t position);
 
+/* Before the first block: it may leave out all but one record of each partition. */
+void reader_make_survey(struct reader *reader);
+
 #endif

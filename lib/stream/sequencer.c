@@ -95,16 +95,20 @@ static void emit_bad(struct sequencer *sequencer, struct record *record)
     emit(sequencer, sequencer->watermark, record);
 }
 
-static void emit_late(struct sequencer *sequencer, struct record *record, int64_t watermark)
+static void emit_late(struct sequencer *sequencer, const struct partition *partition,
+                      struct record *record, int64_t watermark)
 {
     int64_t behind = time_subtract(watermark, record->time);
 
     if (!sequencer->input->keeps_late && !input_is_foreign(sequencer->input, record))
         fail(sequencer->error,
-             PLACE ": late record: %s is %s behind the watermark; raise --max-delay, or keep late "
-                   "records with --%s-late FILE, --late FILE or -d DIR",
+             PLACE ": late record: %s is %s behind the watermark%s keep late records with "
+                   "--%s-late FILE, --late FILE or -d DIR",
              sequencer->origin->name, record_line(record), time_spell(record->time).string,
-             duration_spell(behind).string, sequencer->input->side == LEFT ? "left" : "right");
+             duration_spell(behind).string,
+             record->time < partition->watermark ? "; raise --max-delay, or"
+                                                 : " that an earlier run or --idle-timeout set;",
+             sequencer->input->side == LEFT ? "left" : "right");
     record->flags |= RECORD_LATE;
     emit(sequencer, sequencer->watermark, record);
 }
@@ -125,7 +129,7 @@ static void emit_timed(struct sequencer *sequencer, struct partition *partition,
         record->time = watermark; /* it takes effect from now on */
     }
     if (record->time < watermark)
-        emit_late(sequencer, record, watermark);
+        emit_late(sequencer, partition, record, watermark);
     else
         emit(sequencer, record->time, record);
     if (!failed(sequencer->error))

@@ -27,15 +27,23 @@ void silence_note(struct file_feed *feed, bool has_data)
     }
 }
 
-bool silence_is_idle(struct file_feed *feed)
+/* If it is not yet, lowers the context's patience to when it will be. */
+static bool is_idle_since(struct file_feed *feed, int64_t since)
 {
     struct intake_context *context = feed->intake->context;
-    int64_t timeout = options_of(feed)->idle_timeout;
-    int64_t left = time_subtract(timeout, feed->asked_at - feed->silent_since);
+    int64_t left = time_subtract(options_of(feed)->idle_timeout, feed->asked_at - since);
 
     if (left > 0)
         context->patience = MIN(context->patience, left);
     return left <= 0;
+}
+
+/* Until some input has begun, a silent one is holding nothing back. */
+bool silence_excuses_start(struct file_feed *feed)
+{
+    int64_t begun_at = feed->intake->context->begun_at;
+
+    return begun_at && is_idle_since(feed, MAX(feed->silent_since, begun_at));
 }
 
 /* The bound when no feed is active. One that has never had a time starts from the others'. */
@@ -55,7 +63,7 @@ static int64_t excused_bound(struct file_feed *feed)
     struct intake_context *context = feed->intake->context;
     bool is_timed_now = options_of(feed)->is_timed_now;
 
-    if (!is_timed_now && !silence_is_idle(feed))
+    if (!is_timed_now && !is_idle_since(feed, feed->silent_since))
         return TIME_MIN;
     feed->feed.is_idle = !is_timed_now;
     if (!input_has_time(&feed->intake->input))

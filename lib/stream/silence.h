@@ -12,10 +12,10 @@
 /* Call whenever a pipe has been asked for data. */
 void silence_note(struct file_feed *feed, bool has_data);
 
-/* If it is not yet, lowers the context's patience to when it will be. */
-bool silence_is_idle(struct file_feed *feed);
-
 /* For the slowest feed, when it has no data. Returns whether its bound has risen. */
 bool silence_excuse(struct file_feed *feed);
+
+/* Whether the run should start without knowing its columns. */
+bool silence_excuses_start(struct file_feed *feed);
 
 #endif

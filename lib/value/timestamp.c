@@ -309,8 +309,27 @@ __attribute__((cold)) static bool refuse(const struct time_format *format, struc
     return false;
 }
 
-bool timestamp_parse(const struct time_format *format, struct time_cache *cache, struct text text,
-                     struct timestamp *parsed, struct error *error)
+/* Not for times all over the place, where a stencil would never be used. */
+static void cut_stencil(const struct time_format *format, struct time_cache *cache,
+                        struct text text, const struct timestamp *parsed)
+{
+    bool is_near = llabs(parsed->time / SECOND - cache->last_read / SECOND) < 10;
+
+    cache->last_read = parsed->time;
+    if (!is_near || format->method == BY_PATTERN)
+        return;
+    if (format->method == BY_UNIT)
+        stencil_cut_number(&cache->stencil, text, parsed->time, (size_t)format->unit);
+    else if (looks_like_epoch(text))
+        stencil_cut_number(&cache->stencil, text, parsed->time,
+                           (size_t)MAX(19 - (ptrdiff_t)text.size, 0));
+    else if (!format->zone && text.size > 4 && digits_at(text.data, text_end(text)).size >= 4)
+        stencil_cut_clock(&cache->stencil, text, parsed->time, parsed->flags);
+}
+
+__attribute__((noinline)) static bool parse_in_full(const struct time_format *format,
+                                                    struct time_cache *cache, struct text text,
+                                                    struct timestamp *parsed, struct error *error)
 {
     enum time_verdict verdict;
 
@@ -322,5 +341,17 @@ bool timestamp_parse(const struct time_format *format, struct time_cache *cache,
             return refuse(format, text, verdict, error);
         text = trimmed;
     }
+    cut_stencil(format, cache, text, parsed);
+    return true;
+}
+
+bool timestamp_parse(const struct time_format *format, struct time_cache *cache, struct text text,
+                     struct timestamp *parsed, struct error *error)
+{
+    if (!stencil_read(&cache->stencil, text, &parsed->time))
+        return parse_in_full(format, cache, text, parsed, error);
+    parsed->later = parsed->time;
+    parsed->flags = cache->stencil.flags;
+    cache->last_read = parsed->time;
     return true;
 }

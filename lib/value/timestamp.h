@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "value/instant.h"
+#include "value/stencil.h"
 
 /* How an input spells its times. Threads may share it. */
 struct time_format;
@@ -27,6 +28,9 @@ struct timestamp {
 
 /* What one thread remembers between times of one format. It changes no result. Start it zeroed. */
 struct time_cache {
+    struct stencil stencil;
+    int64_t last_read;
+
     uint64_t head;    /* the first eight bytes of the last text that began with a date */
     uint16_t tail;    /* and the next two */
     uint8_t size;     /* of the date among them */

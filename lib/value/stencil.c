@@ -1,0 +1,72 @@
+#include "value/stencil.h"
+
+#include "base/memory.h"
+#include "value/instant.h"
+
+enum {
+    HOLE_DIGITS = 8,
+    /* An epoch's holes span about a day. */
+    EPOCH_PLACES = 14,
+};
+
+/* Far enough from the ends of time that no filling of the holes goes past them. */
+#define LATEST (INT64_C(8) * 1000 * 1000 * 1000 * SECOND)
+
+static bool trace(struct stencil *stencil, struct text text, int64_t time, unsigned flags)
+{
+    stencil->hole_count = 0;
+    if (text.size > STENCIL_SIZE || time < 0 || time > LATEST)
+        return false;
+    memcpy(stencil->least, text.data, STENCIL_SIZE);
+    memset(stencil->leeway, UINT8_MAX, STENCIL_SIZE);
+    memset(stencil->leeway, 0, text.size);
+    stencil->size = text.size;
+    stencil->base = time;
+    stencil->flags = flags;
+    return true;
+}
+
+/* The last of the digits stands for 10 to the `places` nanoseconds. */
+static void cut(struct stencil *stencil, struct text text, size_t at, size_t digits, size_t places)
+{
+    memset(stencil->least + at, '0', digits);
+    memset(stencil->leeway + at, 9, digits);
+    for (size_t count; (count = MIN(digits, HOLE_DIGITS)); digits -= count, places += count) {
+        size_t hole = stencil->hole_count++;
+
+        stencil->holes[hole].at = at + digits - count;
+        stencil->holes[hole].digits = count;
+        stencil->holes[hole].unit = (int64_t)power_of_ten(places);
+        stencil->base -= (int64_t)digits_value(text.data + at + digits - count, count) *
+                         stencil->holes[hole].unit;
+    }
+}
+
+void stencil_cut_clock(struct stencil *stencil, struct text text, int64_t time, unsigned flags)
+{
+    const char *colon = memchr(text.data, ':', text.size);
+    size_t seconds = colon ? (size_t)(colon - text.data) + 4 : text.size;
+
+    /* After 24:00 there is no room for seconds, and a leap second is no ordinary one. */
+    if (seconds + 2 > text.size || colon[3] != ':' || colon[4] > '5' ||
+        text_starts_with((struct text){colon - 2, 2}, TEXT("24")))
+        return;
+    bool has_fraction = seconds + 2 < text.size && strchr(".,", text.data[seconds + 2]);
+    size_t fraction = has_fraction ? digits_at(text.data + seconds + 3, text_end(text)).size : 0;
+    if (fraction > 9 || !trace(stencil, text, time, flags))
+        return;
+    cut(stencil, text, seconds, 2, 9);
+    stencil->leeway[seconds] = 5;
+    if (fraction)
+        cut(stencil, text, seconds + 3, fraction, 9 - fraction);
+}
+
+void stencil_cut_number(struct stencil *stencil, struct text text, int64_t time, size_t places)
+{
+    size_t digits = MIN(EPOCH_PLACES - places, text.size);
+
+    /* Whether ten digits also read as a date, from 1900 on, depends on the last of them. */
+    if (digits_at(text.data, text_end(text)).size == text.size &&
+        (text.size != 10 || digits_value(text.data, 2) < 19) && trace(stencil, text, time, 0))
+        cut(stencil, text, text.size - digits, digits, places);
+}
