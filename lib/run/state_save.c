@@ -72,6 +72,10 @@ static void add_waiting(struct saver *saver, struct stage *stage)
     stage->earlier_rejects = last_stage(saver->run)->earlier_rejects;
     if (!stage->plan->rejects)
         stage->rejects = stage->earlier_rejects;
+    /* Even a live run must now remember these: the next may be given them again, on time. */
+    for (int side = LEFT; side <= RIGHT; side++)
+        if (stage->intakes[side] && stage->intakes[side]->unique)
+            stage->intakes[side]->unique->remembers_all = true;
     for (struct items *items; (items = merge_release_all(&stage->merge))->count;) {
         stage_drop_repeats(stage, items);
         for (const struct item *item = items->at; item < items->at + items->count; item++) {
@@ -84,14 +88,18 @@ static void add_waiting(struct saver *saver, struct stage *stage)
     pager_end(&saver->pager, saver->out);
 }
 
-/* Tomorrow's export reaches no farther back than today's. */
-static void add_unique(struct saver *saver, const struct unique *unique)
+/* Tomorrow's export reaches no farther back than today's, or than what is still on time. */
+static void add_unique(struct saver *saver, const struct intake *intake)
 {
+    const struct unique *unique = intake->unique;
+    int64_t watermark = series_watermark(intake);
+
     for (int i = 0; unique && !saver->run->plan->drains && i < 2; i++) {
         const struct store *store = i ? &unique->seen : &unique->earlier;
 
         for (const struct entry *entry = store->oldest; entry; entry = store_after(store, entry))
-            if (i || unique->reach == TIME_MAX || entry->record.time >= unique->reach)
+            if (i || unique->reach == TIME_MAX ||
+                entry->record.time >= MIN(unique->reach, watermark))
                 add_item(saver, entry->record.time, &entry->record);
     }
     pager_end(&saver->pager, saver->out);
@@ -142,10 +150,9 @@ static void add_index(struct saver *saver)
         add_number(saver, (uint64_t)(run->plan->drains ? TIME_MIN : stage->joiner.clock));
     for (struct intake *intake = run->intakes;
          intake < run->intakes + run->context.catalog.input_count; intake++) {
-        int64_t watermark =
-            input_has_time(&intake->input) ? series_conclude(intake, &taken) : TIME_MIN;
-
-        add_number(saver, (uint64_t)(run->plan->drains ? TIME_MIN : watermark));
+        if (input_has_time(&intake->input))
+            series_conclude(intake, &taken);
+        add_number(saver, (uint64_t)(run->plan->drains ? TIME_MIN : series_watermark(intake)));
         signature.size = 0;
         state_add_slot_signature(&intake->input, &signature);
         add_text(saver, buffer_text(&signature));
@@ -174,7 +181,7 @@ void state_save(struct run *run)
         add_waiting(&saver, stage);
     }
     for (size_t i = 0; i < run->context.catalog.input_count; i++)
-        add_unique(&saver, run->intakes[i].unique);
+        add_unique(&saver, &run->intakes[i]);
 
     size_t index_start = saver.out->size;
     add_index(&saver);

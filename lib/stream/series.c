@@ -35,10 +35,10 @@ static bool check(const struct file_feed *feed, const struct recognition *recogn
     if (start->size == recognition->own.size)
         return fail(error, "%s: an earlier run with this --state has already taken this file",
                     feed->file.path);
-    return feed->intake->unique ||
+    return (feed->intake->unique && feed->intake->unique->earlier.count) ||
            fail(error,
                 "%s: an earlier run with this --state has already taken the start of this file; "
-                "give only the new records, or name their id with --unique",
+                "give only the new records, or name their id with --unique in every run",
                 feed->file.path);
 }
 
@@ -68,13 +68,19 @@ bool series_check_pipe(const struct file_feed *feed, struct error *error)
     return !feed->file.tee || check(feed, &feed->recognition, error);
 }
 
-int64_t series_conclude(struct intake *intake, struct fingerprints *taken)
+int64_t series_watermark(const struct intake *intake)
 {
-    int64_t watermark = TIME_MAX;
+    int64_t watermark = input_has_time(&intake->input) ? TIME_MAX : TIME_MIN;
 
+    for (size_t i = 0; i < intake->feed_count; i++)
+        watermark = MIN(watermark, intake->feeds[i].feed.bound);
+    return watermark;
+}
+
+void series_conclude(struct intake *intake, struct fingerprints *taken)
+{
     for (struct file_feed *feed = intake->feeds; feed < intake->feeds + intake->feed_count;
          feed++) {
-        watermark = MIN(watermark, feed->feed.bound);
         if (!feed->has_ended && !feed->file.tee)
             feed->recognition = recognise(feed, reader_position(feed->reader));
 
@@ -82,5 +88,4 @@ int64_t series_conclude(struct intake *intake, struct fingerprints *taken)
         if (feed->sequencer.previous != TIME_MIN && (feed->has_ended || !feed->file.tee))
             fingerprints_add(taken, feed->recognition.own);
     }
-    return watermark;
 }

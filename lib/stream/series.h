@@ -11,7 +11,8 @@ bool series_resume(struct intake *intake, int64_t watermark, struct error *error
 /* A pipe can be recognised only at its end. */
 bool series_check_pipe(const struct file_feed *feed, struct error *error);
 
-/* After all reading. Returns the watermark to save. */
-int64_t series_conclude(struct intake *intake, struct fingerprints *taken);
+/* After all reading: the watermark to save, and the files that this run has taken. */
+int64_t series_watermark(const struct intake *intake);
+void series_conclude(struct intake *intake, struct fingerprints *taken);
 
 #endif
