@@ -22,7 +22,6 @@ static bool is_key_field(const struct input *input, size_t field)
     return false;
 }
 
-/* The input's model may be a file of an earlier run. */
 static bool has_shown_columns(const struct intake *intake)
 {
     for (size_t i = 0; i < intake->feed_count; i++)
@@ -41,7 +40,7 @@ static bool check_fields_seen(struct intake *intake, struct error *error)
         struct buffer message = {0};
 
         if (intake_has_seen(intake, i) || !field->option || model->syntax != SYNTAX_JSON ||
-            !has_shown_columns(intake))
+            model->columns.count == 0)
             continue;
         buffer_printf(&message, "%s: no record has the field %s for %s; ",
                       intake->input.options.paths[0], quote(field->name).string, field->option);
@@ -60,6 +59,9 @@ int64_t intake_end_file(struct intake *intake, struct error *error)
     const struct intake_context *context = intake->context;
     bool is_last = ++intake->ended_count == intake->feed_count;
 
+    /* With no records it lacks no field, even if an earlier run's file is its model. */
+    if (is_last && !has_shown_columns(intake))
+        intake->seen = UINT64_MAX;
     if (failed(error) || (is_last && !check_fields_seen(intake, error)))
         return TIME_MIN;
     if (is_last && context->goes_on && input_has_time(&intake->input))
