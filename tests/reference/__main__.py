@@ -11,6 +11,7 @@
     model       rows and the fate of each record, for any mode and chain
     runs        runs tjoin on a case, in ways that must not change a byte
     outputs     reads what tjoin wrote and holds it against the model
+    series      cuts a case into runs with --state, which must add up to one long run
     values      JSON and CSV text, with numbers kept as spelled
 """
 
@@ -32,23 +33,26 @@ import model
 import modes
 import outputs
 import runs
+import series
 
 VARIANTS = 2
 FAILURES_SHOWN = 3
-MODES = {mode.name: mode for mode in modes.ALL}
-SUITES = [*MODES, "then", "large"]
+MODES = {mode.__name__.lower(): mode for mode in modes.ALL}
+SUITES = [*MODES, "then", "series", "large"]
 
 
 def draw_case(rng, suite, seed):
     if suite == "large":
         return large.draw(rng, seed)
+    if suite == "series":
+        return series.draw(rng)
     return cases.draw_chain(rng) if suite == "then" else cases.draw(rng, [MODES[suite]])
 
 
 def draw_suitable(rng, suite, seed):
     while True:
-        case = draw_case(rng, suite, seed)
         with contextlib.suppress(model.Unsuitable):
+            case = draw_case(rng, suite, seed)
             return case, model.join(case)
 
 
@@ -56,21 +60,18 @@ def check_case(tjoin, suite, seed):
     """Describes a disagreement, if there is one, and then keeps the files."""
     rng = random.Random(f"{suite} {seed}")
     case, outcomes = draw_suitable(rng, suite, seed)
-    variants = [runs.draw_variant(rng, case) for _ in range(VARIANTS)]
     directory = Path(tempfile.mkdtemp(prefix=f"tjoin-{suite}-{seed}-"))
-    runs.write_inputs(case, variants, directory)
-    first = None
-    for variant in [runs.plain_variant(case), *variants]:
-        script = runs.script(tjoin, case, variant)
-        try:
-            files = runs.run(script, directory)
-            if first is None:
-                outputs.check(case, outcomes, files)
-                first = files
-            else:
-                outputs.check_same(first, files)
-        except (AssertionError, LookupError, ValueError) as error:
-            return f"seed {seed}: {type(error).__name__}: {error}\ncd {directory}\n{script}"
+    runner = runs.Runner(tjoin, directory)
+    try:
+        files = runner.run(case, runs.plain_variant(case))
+        outputs.check(case, outcomes, files)
+        if suite == "series":
+            series.check(rng, runner, case, files)
+        else:
+            for _ in range(VARIANTS):
+                outputs.check_same(files, runner.run(case, runs.draw_variant(rng, case)))
+    except (AssertionError, LookupError, ValueError) as error:
+        return "\n".join([f"seed {seed}: {type(error).__name__}: {error}", *runner.scripts])
     shutil.rmtree(directory)
     return None
 

@@ -63,6 +63,7 @@ class Case:
     output_format: str | None
     select: list | None  # of (input, field)
     leftovers: str  # where they go: a "directory", files "by side", or files of "padded" rows
+    untils: list | None = None  # of a series: each night's --until, or None for none
 
     @property
     def inputs(self):
@@ -197,6 +198,7 @@ def draw_stage(rng, shape, mode_class, earlier, is_last):
         stage = Stage(mode, join, on, left, right, left.name, [left])
     for source in stage.inputs:
         source.where = draw_where(rng, source)
+        source.unique = maybe(rng, 0.2, [("v",), ("v",), ("note", "v")]) or ()
     if mode.takes_table and (is_last or join not in ("right", "full")) and rng.random() < 0.3:
         is_timeless = mode.name == "regular" and is_last and rng.random() < 0.5
         for source in stage.inputs if is_timeless else [right]:

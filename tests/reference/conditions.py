@@ -45,5 +45,40 @@ ON_RECORDS = [
 ]
 
 
+@dataclass(frozen=True)
+class GroupCondition:
+    """For --many. It is given the partner's amount and the list of its members' amounts."""
+
+    template: str
+    meaning: object
+
+    def text(self, many):
+        return self.template.format(many=many, one="right" if many == "left" else "left")
+
+    def __call__(self, partner, members):
+        return self.meaning(partner.amount, [member.amount for member in members])
+
+
+def known(amounts):
+    return [amount for amount in amounts if amount is not None]
+
+
+ON_GROUPS = [
+    GroupCondition(
+        "sum({many}.v) = {one}.v", lambda one, many: known(many) and sum(known(many)) == one
+    ),
+    GroupCondition("count({many}.v) = {one}.v", lambda one, many: len(known(many)) == one),
+    GroupCondition("count(*) < 3", lambda _, many: len(many) < 3),
+    GroupCondition(
+        "{many}.v <= {one}.v",
+        lambda one, many: None not in [one, *many] and max(many) <= one,
+    ),
+    GroupCondition(
+        "{many}.v > 0 and sum({many}.v * 2) > 3",
+        lambda _, many: None not in many and min(many) > 0 and sum(many) * 2 > 3,
+    ),
+]
+
+
 def maybe(rng, share, choices):
     return rng.choice(choices) if rng.random() < share else None

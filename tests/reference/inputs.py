@@ -21,6 +21,7 @@ class Record:
     malformed: bool = False  # bad in more than its time; set, like the rest, by `spell_file`
     raw: str = ""
     line: int = 0
+    night: int = 0  # in a series
 
 
 @dataclass(eq=False)
@@ -34,6 +35,7 @@ class Input:
     max_delay: int | None
     records: list
     where: object = None
+    unique: tuple = ()
     is_timed: bool = True
     text: str = ""
 
@@ -89,22 +91,27 @@ def spell_bad_record(rng, source, record):
 
 def spell_file(rng, source):
     """Sets the text of `source`, and the raw text and line of its records."""
-    is_csv = source.format == "csv"
     untidy = rng.choice([0, 0, 0.05, 0.4])
+    for record in source.records:
+        if record.bad:
+            record.raw = spell_bad_record(rng, source, record)
+        else:
+            record.raw = spell_record(rng, source, record, untidy)
+    assemble_file(rng, source, blank_share=untidy / 4)
+
+
+def assemble_file(rng, source, blank_share=0):
+    is_csv = source.format == "csv"
     newline = rng.choice(["\n", "\n", "\r\n", "\r" if is_csv else "\n"])
     pieces = []
     if is_csv:
         pieces.append(rng.choice(["", "", "\ufeff"]) + source.delimiter.join(source.columns))
     line = len(pieces) + 1
     for record in source.records:
-        if record.bad:
-            record.raw = spell_bad_record(rng, source, record)
-        else:
-            record.raw = spell_record(rng, source, record, untidy)
         record.line = line
         pieces.append(record.raw)
         line += 1 + record.raw.replace("\r\n", "\n").replace("\r", "\n").count("\n")
-        if rng.random() < untidy / 4:
+        if rng.random() < blank_share:
             pieces.append("")
             line += 1
     source.text = newline.join(pieces) + rng.choice([newline, newline, ""])

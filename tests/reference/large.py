@@ -4,9 +4,9 @@ behind it, so that stores are compacted; and one key is hot enough for reconcile
 from math import inf
 
 import cases
-from conditions import AT_MOST, EQUAL, ZERO
+from conditions import AT_MOST, EQUAL, ON_GROUPS, ZERO
 from inputs import SECOND
-from modes import Broadcast, Reconcile, Temporal, Window
+from modes import Broadcast, Many, Nearest, Reconcile, Temporal, Window
 
 SIZE = 2000
 FEW_KEYS = ["a"] * 6 + ["b"]
@@ -17,6 +17,8 @@ SCENARIOS = [
     (Reconcile(-inf, inf, compare=EQUAL), None, FEW_KEYS),
     (Reconcile(-inf, 300 * SECOND), EQUAL, FEW_KEYS),
     (Reconcile(20 * SECOND, inf, compare=EQUAL), AT_MOST, FEW_KEYS),
+    (Nearest(-20 * SECOND, 30 * SECOND, compare=EQUAL), None, ONE_STEADY_KEY),
+    (Many(-inf, 5 * SECOND, compare=ON_GROUPS[0]), None, ONE_STEADY_KEY),
     (Temporal(strict=True, delete_if=ZERO), None, FEW_KEYS),
     (Temporal("nearest"), None, FEW_KEYS),
     (Broadcast("rule", "test", ZERO), None, FEW_KEYS),

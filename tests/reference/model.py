@@ -80,8 +80,7 @@ def join_stage(stage, left, right):
     for window, *sides in mode.panes(left[0], right[0]):
         pairs = mode.pairs(*sides, stage.on or (lambda *_: True))
         agreed = []
-        for pair in pairs:
-            agrees = not mode.compare or mode.compare(*pair)
+        for pair, agrees in zip(pairs, mode.verdicts(pairs)):
             (agreed if agrees else mismatched).append(pair)
             verdicts |= dict.fromkeys(pair, "matched" if agrees else "mismatched")
         rows += rows_of_pane(stage, window, sides, pairs, agreed)

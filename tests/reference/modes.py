@@ -56,6 +56,10 @@ class Mode:
     def pairs(self, lefts, rights, on):
         return [(left, right) for left in lefts for right in rights if on(left, right)]
 
+    def verdicts(self, pairs):
+        """Whether each pair passes --compare."""
+        return [not self.compare or self.compare(*pair) for pair in pairs]
+
 
 @dataclass
 class Interval(Mode):
@@ -120,6 +124,55 @@ class Reconcile(Interval):
             pairs.append(next(agreeing, offers[0]))
             waiting[1 - side].remove(pairs[-1][1 - side])
         return pairs
+
+
+class Nearest(Reconcile):
+    def arguments(self):
+        return super().arguments() + ["--prefer", "nearest"]
+
+    def pairs(self, lefts, rights, on):
+        def rank(pair):
+            differs = bool(self.compare) and not self.compare(*pair)
+            return differs, abs(pair[0].time - pair[1].time)
+
+        pairs, taken = [], set()
+        # The sort is stable, and of two pairs that share a record the older is listed first.
+        for pair in sorted(Interval.pairs(self, lefts, rights, on), key=rank):
+            if taken.isdisjoint(pair):
+                pairs.append(pair)
+                taken.update(pair)
+        return pairs
+
+
+@dataclass
+class Many(Interval):
+    name = "reconcile"
+
+    side: int = 0
+    compare: conditions.GroupCondition | None = None
+
+    @classmethod
+    def draw(cls, rng, tick):
+        mode = super().draw(rng, tick)
+        mode.side, mode.compare = rng.randrange(2), maybe(rng, 0.8, conditions.ON_GROUPS)
+        return mode
+
+    def arguments(self):
+        many = ["left", "right"][self.side]
+        compare = option("compare", self.compare and self.compare.text(many))
+        return super().arguments() + option("many", many) + compare
+
+    def pairs(self, lefts, rights, on):
+        oldest = {}
+        for pair in super().pairs(lefts, rights, on):
+            oldest.setdefault(pair[self.side], pair)
+        return list(oldest.values())
+
+    def verdicts(self, pairs):
+        partners, groups = [pair[1 - self.side] for pair in pairs], defaultdict(list)
+        for partner, pair in zip(partners, pairs):
+            groups[partner].append(pair[self.side])
+        return [not self.compare or self.compare(each, groups[each]) for each in partners]
 
 
 @dataclass
@@ -281,4 +334,4 @@ class Regular(Mode):
         return Interval(-self.ttl, self.ttl).pairs(lefts, rights, on)
 
 
-ALL = [Interval, Reconcile, Window, Temporal, Broadcast, Regular]
+ALL = [Interval, Reconcile, Nearest, Many, Window, Temporal, Broadcast, Regular]

@@ -4,7 +4,6 @@ import contextlib
 import gzip
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ class Variant:
 
     threads: int
     environment: dict
-    routes: list  # for each input: "file", "stdin" or "fifo"
+    routes: list  # for each input: "file", "stdin", "fifo" or "null"
     suffixes: list  # for each input: "" or ".gz"
 
 
@@ -41,12 +40,10 @@ def draw_variant(rng, case):
     return Variant(rng.choice([1, 2, 3, 8]), environment, routes, suffixes)
 
 
-def write_inputs(case, variants, directory):
-    for index, source in enumerate(case.inputs):
+def write_inputs(case, variant, directory):
+    for source, suffix in zip(case.inputs, variant.suffixes):
         data = source.text.encode()
-        (directory / source.file).write_bytes(data)
-        if any(variant.suffixes[index] for variant in variants):
-            (directory / f"{source.file}.gz").write_bytes(gzip.compress(data, 1))
+        (directory / (source.file + suffix)).write_bytes(gzip.compress(data, 1) if suffix else data)
 
 
 def sided(name, left, right):
@@ -62,6 +59,7 @@ def settings_of(source):
         "time": source.is_timed and source.time_field,
         "max-delay": source.max_delay is not None and spell_duration(source.max_delay),
         "where": source.where,
+        "unique": ",".join(source.unique),
         "name": not is_default and source.name,
     }
 
@@ -104,11 +102,11 @@ def output_arguments(case):
     return words + ["--stats", "out/stats.json"]
 
 
-def script(tjoin, case, variant):
+def script(tjoin, case, variant, more):
     lines, feed, operands = [], "", {}
     for source, route, suffix in zip(case.inputs, variant.routes, variant.suffixes):
         file, fifo = source.file + suffix, f"{source.name}.fifo"
-        operands[source] = {"file": file, "fifo": fifo, "stdin": "-"}[route]
+        operands[source] = {"file": file, "fifo": fifo, "stdin": "-", "null": "/dev/null"}[route]
         if route == "fifo":
             lines.append(f"[ -p {fifo} ] || mkfifo {fifo}; cat {file} >{fifo} &")
         elif route == "stdin":
@@ -118,14 +116,13 @@ def script(tjoin, case, variant):
         words += [tjoin if stage.left else "then", stage.mode.name, *stage.mode.arguments()]
         words += ["--join", stage.join, *option("on", stage.on), *input_arguments(stage)]
         words += side_output_arguments(case, stage) + [operands[each] for each in stage.inputs]
-    words += [*output_arguments(case), "--threads", str(variant.threads)]
+    words += [*output_arguments(case), *more, "--threads", str(variant.threads)]
     return "\n".join([*lines, f"{feed}{shlex.join(words)} >out/stdout"])
 
 
 def run(commands, directory):
     """Returns the contents of the outputs, by name."""
     out = directory / "out"
-    shutil.rmtree(out, ignore_errors=True)
     out.mkdir()
     with open(directory / "stderr", "wb") as stderr:
         shell = subprocess.Popen(
@@ -141,3 +138,18 @@ def run(commands, directory):
             os.killpg(shell.pid, signal.SIGKILL)
     assert status == 0, f"status {status}\n{(directory / 'stderr').read_text(errors='replace')}"
     return {path.name: path.read_bytes().decode() for path in out.iterdir()}
+
+
+class Runner:
+    """Gives each run a directory of its own under one, and remembers what to type."""
+
+    def __init__(self, tjoin, directory):
+        self.tjoin, self.directory, self.scripts = tjoin, directory, []
+
+    def run(self, case, variant, more=()):
+        directory = self.directory / str(len(self.scripts))
+        directory.mkdir()
+        write_inputs(case, variant, directory)
+        commands = script(self.tjoin, case, variant, more)
+        self.scripts.append(f"cd {directory}\n{commands}")
+        return run(commands, directory)
