@@ -172,7 +172,7 @@ static void end_file(struct file_feed *feed)
 
 enum progress file_feed_advance(struct file_feed *feed)
 {
-    struct parsed *parsed;
+    struct parsed *parsed = NULL;
     struct error error = {0};
 
     if (feed->has_ended)
