@@ -52,6 +52,15 @@ BOM=$'\xef\xbb\xbf'
     holds differ.csv l,r l2,r2
 }
 
+@test "--prefer nearest copes with a hot key whose partners all come later" {
+    hot 100000 1 >left.csv
+    awk -F, -v OFS=, 'NR > 1 { $3 += 100000 } 1' left.csv >right.csv
+    succeeds reconcile "${BY_SECOND[@]}" --within 1w --prefer nearest \
+        --select 'left.v + right.v as total' left.csv right.csv
+    uniq -c stdout | awk '{ print $1, $2 }' >totals
+    holds totals "1 total" "100000 99999"
+}
+
 @test "--unique filters records equal in its fields and in time, unless those are empty" {
     timed left.csv l1,a,1,x l2,a,2,x l3,a,1,x l4,a,1, l5,a,1,
     timed right.csv r1,a,3,x

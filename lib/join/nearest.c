@@ -132,12 +132,16 @@ static void wake(struct nearest *self, struct entry *entry, int64_t now)
     int64_t deadline = timeout_deadline(&self->timeout, &entry->record);
     struct entry copy = *entry; /* enough of it for the agenda, should it be paired */
 
-    if (choice.partner)
-        agenda_add(&self->agenda, make_pair(self, entry, choice, now), &copy);
-    else if (deadline > now)
+    if (choice.partner) {
+        /* Its own pair can't be sooner, unless with a record yet to come, which will see to it. */
+        int64_t safe = safe_after(self, &entry->record, choice);
+
+        agenda_add(&self->agenda, safe > now ? safe : make_pair(self, entry, choice, now), &copy);
+    } else if (deadline > now) {
         agenda_add(&self->agenda, deadline, entry);
-    else
+    } else {
         joiner_release(self->joiner, entry);
+    }
 }
 
 static void advance(void *state, int64_t now)
