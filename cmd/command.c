@@ -93,9 +93,12 @@ static void assign_operands(struct asker asker, struct stage_plan *stage)
     const struct stage_words *words = &asker.words->stages[asker.stage];
     size_t first = asker.stage ? RIGHT : LEFT, count = words->operand_count;
 
-    if (asker.stage && !(words->mode->bit & IN_JOINS))
+    if (asker.stage && words->mode->bit & (IN_MERGE | IN_INSPECT))
         fail(asker.error, "%s can't follow 'then'", words->mode->name);
-    if ((words->mode->bit == IN_MERGE && count) || (words->mode->bit == IN_INSPECT && count == 1)) {
+    if (words->mode->bit == IN_PROCESS && asker.stage && !count)
+        return;
+    if ((words->mode->bit == IN_MERGE && count) ||
+        (words->mode->bit & (IN_INSPECT | IN_PROCESS) && !asker.stage && count == 1)) {
         stage->sides[LEFT].input.paths = words->operands;
         stage->sides[LEFT].input.path_count = count;
         return;
@@ -223,5 +226,9 @@ void command_free(struct command *command)
     for (size_t i = 0; i < 2 * command->plan.stage_count; i++) {
         names_free(&command->plan.stages[i / 2].sides[i % 2].input.sets);
         names_free(&command->plan.stages[i / 2].sides[i % 2].input.nulls);
+    }
+    for (size_t i = 0; i < command->plan.stage_count; i++) {
+        names_free(&command->plan.stages[i].join.process.side_names);
+        names_free(&command->plan.stages[i].join.process.side_paths);
     }
 }

@@ -17,9 +17,13 @@ struct command {
 bool command_read(struct command *command, const struct words *words, struct error *error);
 void command_free(struct command *command);
 
+/* Writes the script to standard output, in place of a run. */
+void print_flink_sql(const struct words *words, const struct plan *plan, struct error *error);
+
 /* For command.c. */
 void read_side(struct asker asker, struct side_plan *side);
 void read_live(struct asker asker, struct input_options *input);
+void read_process(struct asker asker, struct stage_plan *stage);
 void read_state(struct asker asker, struct plan *plan);
 void read_shard(struct asker asker, struct plan *plan);
 void read_join(struct asker asker, struct stage_plan *stage);

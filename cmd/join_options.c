@@ -139,7 +139,7 @@ static void check_times(struct asker asker, const struct stage_plan *stage, unsi
     /* A LEFT with no time would come before every version or rule that has one. */
     if (needs_both || (mode & (IN_TEMPORAL | IN_BROADCAST) && has_time(stage, RIGHT)))
         require_time(asker, stage, LEFT);
-    if (needs_both)
+    if (needs_both && stage->has_right)
         require_time(asker, stage, RIGHT);
 }
 
@@ -174,6 +174,8 @@ void read_join(struct asker asker, struct stage_plan *stage)
         read_reconcile(asker, join);
     else if (mode->bit == IN_WINDOW)
         read_window(asker, join);
+    else if (mode->bit == IN_PROCESS)
+        read_process(asker, stage);
     else if (mode->bit == IN_TEMPORAL)
         read_temporal(asker, stage);
 }

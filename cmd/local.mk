@@ -3,6 +3,7 @@ tjoin_SOURCES = \
 	cmd/command.h \
 	cmd/console.c \
 	cmd/console.h \
+	cmd/flink_option.c \
 	cmd/help.c \
 	cmd/help.h \
 	cmd/input_options.c \
@@ -13,6 +14,7 @@ tjoin_SOURCES = \
 	cmd/main.c \
 	cmd/options.c \
 	cmd/options.h \
+	cmd/process_options.c \
 	cmd/shard_option.c \
 	cmd/signals.c \
 	cmd/signals.h \

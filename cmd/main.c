@@ -96,7 +96,10 @@ int main(int argc, char **argv)
         command_read(&command, &words, &error)) {
         is_misused = false;
         console = console_for(&command);
-        status = execute(&command, &console, &error);
+        if (words_find(&words, 0, BOTH_SIDES, OPTION_PRINT_FLINK_SQL))
+            print_flink_sql(&words, &command.plan, &error);
+        else
+            status = execute(&command, &console, &error);
     }
     if (error.number == EPIPE)
         die_of_closed_pipe();

@@ -28,6 +28,11 @@ const struct mode_entry mode_table[] = {
      "pair all records of a key, whatever their times",
      "# every order with its customer\n"
      "tjoin regular -k customer_id --join left orders.csv customers.csv"},
+    {"process", IN_PROCESS, &process_mode, "LEFT [RIGHT]",
+     "run a Lua script over the records, with state and timers",
+     "# custom logic, as tjoin-process(7) describes it\n"
+     "tjoin process --script alert.lua -k sensor -t ts --side alerts=alerts.csv \\\n"
+     "    readings.csv"},
     {"merge", IN_MERGE, &merge_mode, "FILE...",
      "write the inputs as one stream in event-time order",
      "# a day's dumps, replayed in order\n"
@@ -64,7 +69,7 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_UNIQUE] = {"unique", 0, "F[,F]...", IN_ALL, "drop repeats of these fields and the time"},
     [OPTION_NAME] = {"name", 0, "NAME", IN_ALL, "the input's name; default left, right, right2..."},
 
-    [OPTION_NO_KEY] = {"no-key", 0, NULL, IN_JOINS, "join on time alone"},
+    [OPTION_NO_KEY] = {"no-key", 0, NULL, IN_JOINS | IN_PROCESS, "join on time alone"},
     [OPTION_JOIN] = {"join", 0, "inner|left|right|full|semi|anti", IN_JOINS, "the kind of join; default inner"},
     [OPTION_ON] = {"on", 0, "EXPR", IN_JOINS, "a further condition on a pair"},
     [OPTION_BETWEEN] = {"between", 0, "LO,HI", IN_INTERVAL | IN_RECONCILE | IN_INSPECT, "LO <= right time - left time <= HI"},
@@ -86,17 +91,19 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_DELETE_IF] = {"delete-if", 0, "EXPR", IN_TEMPORAL | IN_BROADCAST, "such a RIGHT record deletes"},
     [OPTION_RULE_ID] = {"rule-id", 0, "F[,F]...", IN_BROADCAST, "a rule replaces the one with this id"},
     [OPTION_RULE_CONDITION] = {"rule-condition", 0, "F", IN_BROADCAST, "the field that holds a rule's own expression"},
-    [OPTION_TTL] = {"ttl", 0, "DUR", IN_REGULAR, "pair only records at most DUR apart"},
+    [OPTION_SCRIPT] = {"script", 0, "FILE", IN_PROCESS, "the Lua script"},
+    [OPTION_TTL] = {"ttl", 0, "DUR", IN_REGULAR | IN_PROCESS, "forget a record, or an idle key's state, after DUR"},
     [OPTION_TRACE] = {"trace", 0, "KEY", IN_INSPECT, "show why this key's records match or not"},
 
-    [OPTION_LEFT_UNMATCHED] = {"left-unmatched", 0, "FILE", IN_JOINS, "LEFT's unmatched records, as read"},
-    [OPTION_RIGHT_UNMATCHED] = {"right-unmatched", 0, "FILE", IN_JOINS, "RIGHT's unmatched records, as read"},
-    [OPTION_UNMATCHED] = {"unmatched", 0, "FILE", IN_JOINS, "both sides' unmatched, as padded rows"},
+    [OPTION_LEFT_UNMATCHED] = {"left-unmatched", 0, "FILE", IN_JOINS | IN_PROCESS, "LEFT's unmatched records, as read"},
+    [OPTION_RIGHT_UNMATCHED] = {"right-unmatched", 0, "FILE", IN_JOINS | IN_PROCESS, "RIGHT's unmatched records, as read"},
+    [OPTION_UNMATCHED] = {"unmatched", 0, "FILE", IN_JOINS | IN_PROCESS, "both sides' unmatched, as padded rows"},
     [OPTION_LEFT_LATE] = {"left-late", 0, "FILE", IN_WRITERS, "LEFT's late records, as read"},
-    [OPTION_RIGHT_LATE] = {"right-late", 0, "FILE", IN_JOINS, "RIGHT's late records, as read"},
+    [OPTION_RIGHT_LATE] = {"right-late", 0, "FILE", IN_JOINS | IN_PROCESS, "RIGHT's late records, as read"},
     [OPTION_LATE] = {"late", 0, "FILE", IN_WRITERS, "all late records, as padded rows"},
     [OPTION_MISMATCHED] = {"mismatched", 0, "FILE", IN_RECONCILE, "pairs that fail --compare"},
     [OPTION_REJECTS] = {"rejects", 0, "FILE", IN_ALL, "bad records, with the cause, as NDJSON"},
+    [OPTION_SIDE] = {"side", 0, "NAME=FILE", IN_PROCESS, "a named output of the script; repeatable"},
 
     [OPTION_OUTPUT] = {"output", 'o', "FILE", IN_ALL, "the rows; default standard output"},
     [OPTION_OUTPUT_DIR] = {"output-dir", 'd', "DIR", IN_WRITERS, "write every output to a file in DIR"},
@@ -113,6 +120,7 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_MAX_RECORD_SIZE] = {"max-record-size", 0, "SIZE", IN_ALL, "refuse a larger record; default 64M"},
     [OPTION_THREADS] = {"threads", 0, "N", IN_ALL, "default: the CPUs available"},
     [OPTION_SHARD] = {"shard", 0, "I/N", IN_WRITERS & ~IN_MERGE, "keep only the keys of shard I of N"},
+    [OPTION_PRINT_FLINK_SQL] = {"print-flink-sql", 0, NULL, IN_INTERVAL | IN_WINDOW | IN_TEMPORAL | IN_REGULAR, "print the join as a script for Apache Flink"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, IN_ALL, "no progress line and no summary"},
     [OPTION_VERBOSE] = {"verbose", 'v', NULL, IN_ALL, "show them even when not on a terminal"},
     [OPTION_HELP] = {"help", 'h', NULL, IN_ALL, "show this help"},

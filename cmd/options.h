@@ -78,6 +78,7 @@ enum option_id {
     OPTION_DELETE_IF,
     OPTION_RULE_ID,
     OPTION_RULE_CONDITION,
+    OPTION_SCRIPT,
     OPTION_TTL,
     OPTION_TRACE,
 
@@ -90,6 +91,7 @@ enum option_id {
     OPTION_LATE,
     OPTION_MISMATCHED,
     OPTION_REJECTS,
+    OPTION_SIDE,
 
     /* The rest belong to the run, not to a stage. */
     FIRST_RUN_OPTION,
@@ -108,6 +110,7 @@ enum option_id {
     OPTION_MAX_RECORD_SIZE,
     OPTION_THREADS,
     OPTION_SHARD,
+    OPTION_PRINT_FLINK_SQL,
     OPTION_QUIET,
     OPTION_VERBOSE,
     OPTION_HELP,

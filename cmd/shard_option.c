@@ -5,7 +5,8 @@
 
 enum { MOST_SHARDS = 1000000 };
 
-/* The rows of a stage are in the shard of its key, so the next must have that same key. */
+/* The rows of a stage are in the shard of its key, so the next must have that same key. This goes
+ * by its name; the link between the stages checks each value. */
 static bool keeps_key(const struct stage_plan *stage)
 {
     struct text key = text_of(stage->sides[LEFT].input.key);
@@ -37,9 +38,8 @@ void read_shard(struct asker asker, struct plan *plan)
         for (int side = LEFT; side <= RIGHT; side++) {
             struct input_options *input = &stage->sides[side].input;
 
-            /* A rule may replace one with another key, so every shard needs them all. */
             input->shard = shard - 1;
-            input->shard_count = input->rule_id ? 0 : count;
+            input->shard_count = count;
         }
     }
 }

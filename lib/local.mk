@@ -42,6 +42,17 @@ libtjoin_a_SOURCES = \
 	lib/expr/parser.h \
 	lib/expr/tree.c \
 	lib/expr/tree.h \
+	lib/flink/columns.c \
+	lib/flink/event_time.c \
+	lib/flink/expression.c \
+	lib/flink/expression.h \
+	lib/flink/flink.c \
+	lib/flink/flink.h \
+	lib/flink/query.h \
+	lib/flink/relation.c \
+	lib/flink/relation.h \
+	lib/flink/sql.c \
+	lib/flink/sql.h \
 	lib/format/avro.c \
 	lib/format/avro.h \
 	lib/format/csv.c \
@@ -100,6 +111,8 @@ libtjoin_a_SOURCES = \
 	lib/join/pane.c \
 	lib/join/pane.h \
 	lib/join/pass.c \
+	lib/join/process.c \
+	lib/join/process.h \
 	lib/join/reconcile.c \
 	lib/join/session.c \
 	lib/join/temporal.c \
@@ -138,6 +151,7 @@ libtjoin_a_SOURCES = \
 	lib/run/route.c \
 	lib/run/run.c \
 	lib/run/run.h \
+	lib/run/scripted.c \
 	lib/run/stage.c \
 	lib/run/stage.h \
 	lib/run/state.h \
@@ -148,6 +162,18 @@ libtjoin_a_SOURCES = \
 	lib/run/state_load.c \
 	lib/run/state_save.c \
 	lib/run/wait.c \
+	lib/script/emit.c \
+	lib/script/inside.h \
+	lib/script/keyed.c \
+	lib/script/keyed.h \
+	lib/script/order.c \
+	lib/script/records.c \
+	lib/script/runtime.h \
+	lib/script/sandbox.c \
+	lib/script/script.c \
+	lib/script/script.h \
+	lib/script/snapshot.c \
+	lib/script/timers.c \
 	lib/store/store.c \
 	lib/store/store.h \
 	lib/store/swap.c \

@@ -3,7 +3,7 @@
 
 load helpers
 
-LAYERS=(base io value record store format expr stream lookup join output run)
+LAYERS=(base io value record store format expr stream script lookup join output run flink)
 
 @test "a folder of lib/ includes only from itself and those above it" {
     for folder in "$ROOT"/lib/*/; do

@@ -24,6 +24,12 @@ check-local: tests/shim/fault.so tjoin libtjoin.a $(check_PROGRAMS)
 	@TJOIN=$(abs_builddir)/tjoin $(srcdir)/tests/run \
 	    $(srcdir)/tests/reference $(srcdir)/tests/*.bats $(check_PROGRAMS)
 
+# Not part of check: it needs Java, and Apache Flink's jars.
+EXTRA_DIST += tests/flink/check tests/flink/cases.bash tests/flink/compare.py \
+	tests/flink/RunScripts.java
+check-flink: tjoin
+	@$(srcdir)/tests/flink/check ./tjoin
+
 demo: tjoin
 	@$(srcdir)/testdata/demo ./tjoin
 
@@ -46,4 +52,4 @@ lint-shell:
 	cd $(srcdir) && { grep -rlE '^#!.*/(env )?(sh|bash|bats)$$' bootstrap .ci testdata tests; \
 	    find tests -name '*.bash'; } | xargs shellcheck
 
-.PHONY: demo format lint lint-format lint-tidy lint-shell
+.PHONY: check-flink demo format lint lint-format lint-tidy lint-shell

@@ -141,7 +141,9 @@ static void take_rule(struct broadcast *self, struct record *rule)
         joiner_release(self->joiner, replaced);
     if (store_compact(self->rules) || self->condition_count > 2 * self->rules->count + 64)
         index_all(self);
-    if (rule->flags & (RECORD_TOMBSTONE | RECORD_NO_KEY))
+    if (input_is_foreign(self->input, rule))
+        self->joiner->counts[RIGHT].of[COUNT_FILTERED]++;
+    else if (rule->flags & (RECORD_TOMBSTONE | RECORD_NO_KEY))
         joiner_settle(self->joiner, rule);
     else
         index_rule(self, joiner_hold(self->joiner, rule));

@@ -39,6 +39,7 @@ struct joiner {
     int64_t clock;        /* all records before it have been taken */
     int64_t stopped_at;   /* what joiner_earliest said when a condition failed */
     struct window window; /* of the rows being written, in a mode that has windows */
+    bool has_timers;      /* something outside the stores waits for the clock */
     struct store stores[STORE_COUNT];
     struct counts counts[2];
     uint64_t row_count;

@@ -7,7 +7,8 @@
 #include "join/joiner.h"
 
 struct mode {
-    /* Returns the mode's state, which the others are given. The sides' stores may hold records. */
+    /* Returns the mode's state, which the others are given. The sides' stores may hold records.
+     * Optional, if the state is made with the stage. */
     void *(*open)(struct joiner *joiner);
     void (*close)(void *state);
 
@@ -22,10 +23,19 @@ struct mode {
 
     /* Optional: sees late and bad records, which then need no output. */
     void (*observe)(void *state, const struct record *event);
+
+    /* Optional: called before every step of the run, for what goes by the wall clock. */
+    void (*tick)(void *state);
+
+    /* Optional, for a mode with no `open`: what it keeps outside the stores, as rows of one record
+     * for a state file, and back. Those that it made itself, of no input, are RECORD_MARKED. */
+    void (*save)(void *state, struct sink *sink);
+    void (*restore)(void *state, const struct record *record);
 };
 
 extern const struct mode interval_mode, eager_mode, reconcile_mode, nearest_mode, many_mode,
-    window_mode, session_mode, temporal_mode, broadcast_mode, merge_mode, inspect_mode;
+    window_mode, session_mode, temporal_mode, broadcast_mode, process_mode, merge_mode,
+    inspect_mode;
 
 /* Whether a deadline has passed. At the end, all have. */
 static inline bool is_past(int64_t deadline, int64_t now)

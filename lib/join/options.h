@@ -2,6 +2,7 @@
 #ifndef TJOIN_JOIN_OPTIONS_H
 #define TJOIN_JOIN_OPTIONS_H
 
+#include "base/names.h"
 #include "record/record.h"
 
 enum join_kind { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
@@ -22,6 +23,15 @@ struct temporal_options {
     bool is_strict;
 };
 
+struct process_options {
+    const char *script;
+    int64_t ttl;
+    struct names side_names; /* of --side NAME=FILE */
+    struct names side_paths;
+    char name[32];    /* of the input that its tables make */
+    bool is_followed; /* by `then` */
+};
+
 struct join_options {
     const struct mode *mode;
     enum join_kind kind;
@@ -35,6 +45,7 @@ struct join_options {
     bool is_right_first; /* all of RIGHT comes before any of LEFT */
     struct window_options window;
     struct temporal_options temporal;
+    struct process_options process;
 };
 
 #endif

@@ -20,7 +20,8 @@ struct element {
 
 struct shape {
     struct scope scope;
-    bool is_selected; /* flat, even in NDJSON */
+    bool is_selected;            /* flat, even in NDJSON */
+    const struct dialect *model; /* of its one record, if that is of no input */
     struct element *elements;
     size_t count;
     size_t capacity;

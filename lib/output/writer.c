@@ -79,7 +79,8 @@ void writer_settle(struct writer *writer, struct column_group *group, struct ele
         add_column(writer, group, text_of(element.name));
         return;
     }
-    group->model = catalog_model(writer->catalog, element.input);
+    group->model =
+        writer->shape->model ? writer->shape->model : catalog_model(writer->catalog, element.input);
     for (size_t i = 0; i < group->model->columns.count; i++)
         add_column(writer, group, group->model->columns.at[i]);
     if (writer->format == OUTPUT_NDJSON && !writer->shape->is_selected)

@@ -38,13 +38,14 @@ static void compile_stage(struct run *run, struct stage *stage, struct row_type 
     shape_init(&stage->side_shapes[RIGHT], right, NULL, run->error);
     pair.visible |= right.visible;
     pair.builtins |= options->window.size ? WINDOW_BUILTINS : 0;
+
+    bool writes_pairs = joiner_writes_pairs(joiner) && !build_script(run, stage, pair, type);
     shape_init(&stage->row_shape, pair,
-               stage == last_stage(run) && joiner_writes_pairs(joiner) &&
-                       !options->window.is_cogroup
+               stage == last_stage(run) && writes_pairs && !options->window.is_cogroup
                    ? run->plan->select
                    : NULL,
                run->error);
-    if (joiner_writes_pairs(joiner))
+    if (writes_pairs)
         *type = pair;
     type->builtins |= options->window.is_cogroup ? GROUP_BUILTINS : 0;
 
@@ -102,7 +103,10 @@ void build_stages(struct run *run)
         compile_stage(run, stage, &type);
     }
     shape_init(&run->output_shape, type, run->plan->select, run->error);
-    run->output_shape.is_selected |= run->context.catalog.input_count == 1;
+    run->output_shape.is_selected |=
+        run->context.catalog.input_count == 1 ||
+        (type.visible == 1U << (run->context.catalog.input_count - 1) &&
+         last_stage(run)->plan->join.mode == &process_mode);
     for (size_t i = 0; i < run->context.catalog.input_count && !failed(run->error); i++)
         intake_open(&run->intakes[i], run->error);
     for (size_t i = 0; i < run->plan->stage_count && !failed(run->error); i++)
@@ -118,6 +122,7 @@ void check_names(struct run *run, bool is_at_end)
         if (stage->link)
             scope_check(link_scope(stage->link), is_at_end);
         scope_check(&stage->joiner.scope, is_at_end);
+        check_script_names(run, stage);
     }
     scope_check(&run->output_shape.scope, is_at_end);
 }

@@ -9,7 +9,9 @@ struct link {
     struct sink rows;
     struct sink rejects;
     struct stage *from;
+    const struct input_options *options;
     struct counts *counts;
+    size_t part_count;
     uint64_t seed;
 
     struct definition *definitions;
@@ -50,8 +52,12 @@ static void take_row(struct sink *sink, const struct row *row)
     }
     if (!make_key(link, row, &draft.key))
         draft.flags |= RECORD_NO_KEY;
+    else if (key_is_foreign(link->options, draft.key))
+        fail(link->scope.error,
+             PLACE ": --shard: the stages have different keys; this row's next is in another shard",
+             PLACE_OF(scope_catalog(&link->scope), first));
     draft.hash = key_hash(draft.key, link->seed);
-    row_pack(row, link->from->joiner.right + 1, &link->packed);
+    row_pack(row, link->part_count, &link->packed);
     draft.raw = buffer_text(&link->packed);
     items_add(&link->items, link->feed.merge->is_eager ? TIME_MIN : draft.time,
               record_make(&link->batch.arena, &draft));
@@ -131,14 +137,16 @@ struct link *link_new(struct stage *from, struct stage *to, struct row_type *typ
     struct error *error = from->joiner.error;
     struct link *link = xmalloc(sizeof *link);
 
-    *link = (struct link){.feed.pull = pull,
-                          .rows.write = take_row,
-                          .rejects.write = take_reject,
-                          .from = from,
-                          .counts = &to->joiner.counts[LEFT],
-                          .seed = seed,
-                          .definitions = xcalloc(options->sets.count, sizeof(struct definition)),
-                          .batch.arena.budget = type->intakes->context->budget};
+    *link = (struct link){
+        .feed.pull = pull,
+        .rows.write = take_row,
+        .rejects.write = take_reject,
+        .from = from,
+        .counts = &to->joiner.counts[LEFT],
+        .part_count = MAX(from->joiner.right + 1, type->intakes->context->catalog.input_count),
+        .seed = seed,
+        .definitions = xcalloc(options->sets.count, sizeof(struct definition)),
+        .batch.arena.budget = type->intakes->context->budget};
     for (size_t i = 0; i < options->sets.count; i++)
         define(link, options->sets.at[i], type, error);
     scope_init(&link->scope, *type, error);

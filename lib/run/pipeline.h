@@ -1,4 +1,4 @@
-/* The inside of a run, for the files of this folder. */
+/* The inside of a run, for the files of this folder and of flink/. */
 #ifndef TJOIN_RUN_PIPELINE_H
 #define TJOIN_RUN_PIPELINE_H
 
@@ -42,6 +42,16 @@ void check_names(struct run *run, bool is_at_end);
 
 /* Names and opens every output, and connects the stages to them. The inputs' syntax is known. */
 bool route_outputs(struct run *run);
+
+/* An output of rows, at the path that an option gives, else by its name in --output-dir. */
+struct sink *route_rows(struct run *run, const char *given, const char *name, struct shape *shape);
+
+/* For any stage; they do nothing unless it has a script. build_script loads it, and returns whether
+ * it emits tables, which are then of the type `made`. */
+bool build_script(struct run *run, struct stage *stage, struct row_type pair,
+                  struct row_type *made);
+void check_script_names(struct run *run, const struct stage *stage);
+void route_script(struct run *run, struct stage *stage);
 
 /* Whether the records that a side sets aside have somewhere to go. */
 bool route_has_late(const struct plan *plan, const struct stage_plan *stage, enum side side);

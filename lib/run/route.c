@@ -43,7 +43,7 @@ static enum output_format format_of_rows(const struct run *run, const char *path
     if (path && output_format_of(path) != OUTPUT_AUTO)
         return output_format_of(path);
     for (size_t i = 0; i < run->context.catalog.input_count; i++)
-        if (format_of_input(run, i) != OUTPUT_CSV)
+        if (format_of_input(run, i) != OUTPUT_CSV && run->intakes[i].input.options.paths)
             return OUTPUT_NDJSON;
     return OUTPUT_CSV;
 }
@@ -75,6 +75,11 @@ static struct sink *add_rows(struct run *run, const char *given, const char *nam
 
     return add_sink(run, choose_path(run, given, name, kind, output_extension(format)), format,
                     shape);
+}
+
+struct sink *route_rows(struct run *run, const char *given, const char *name, struct shape *shape)
+{
+    return add_rows(run, given, name, "", shape);
 }
 
 static struct sink *add_side(struct run *run, struct stage *stage, enum side side,
@@ -136,7 +141,7 @@ static void route_stage(struct run *run, struct stage *stage)
     for (enum side side = LEFT; side <= RIGHT; side++) {
         const struct side_plan *own = &plan->sides[side];
 
-        if (stage->plan->has_right)
+        if (plan->has_right || (side == LEFT && plan->join.mode == &process_mode))
             stage->joiner.unmatched[side] = (struct outlet){
                 add_side(run, stage, side, own->unmatched, ".unmatched"), unmatched};
         if (run->plan->state && side <= plan->has_right)
@@ -146,6 +151,7 @@ static void route_stage(struct run *run, struct stage *stage)
                 (struct outlet){add_side(run, stage, side, own->late, ".late"), late};
     }
     route_mismatched(run, stage);
+    route_script(run, stage);
     route_rejects(run, stage);
 }
 

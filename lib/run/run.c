@@ -100,6 +100,9 @@ static void keep_time(struct run *run)
     }
     run->context.patience = run->plan->metrics ? run->metrics_due - now : TIME_MAX;
     run->context.is_ticking = false;
+    for (struct stage *stage = run->stages; stage <= last_stage(run); stage++)
+        if (stage->plan->join.mode->tick)
+            stage->plan->join.mode->tick(stage->mode_state);
 }
 
 enum progress run_step(struct run *run)

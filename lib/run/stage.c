@@ -30,7 +30,8 @@ void stage_start(struct stage *stage)
         joiner->writes_unmatched[side] = joiner->unmatched[side].as_read ||
                                          joiner->unmatched[side].padded ||
                                          joiner_pads(joiner, side);
-    stage->mode_state = stage->plan->join.mode->open(&stage->joiner);
+    if (stage->plan->join.mode->open)
+        stage->mode_state = stage->plan->join.mode->open(&stage->joiner);
 }
 
 void stage_free(struct stage *stage)
@@ -46,6 +47,9 @@ void stage_free(struct stage *stage)
     shape_free(&stage->row_shape);
     shape_free(&stage->side_shapes[LEFT]);
     shape_free(&stage->side_shapes[RIGHT]);
+    for (size_t i = 0; i < stage->named_count; i++)
+        shape_free(&stage->named_shapes[i]);
+    free(stage->named_shapes);
 }
 
 static void check_zone(struct stage *stage, const struct sequencer *file)
@@ -117,6 +121,13 @@ static void take_records(struct stage *stage, const struct item *item, const str
     }
 }
 
+/* Foreign rules with an id go on to the mode. */
+static bool is_repeat_or_foreign(const struct intake *intake, const struct record *record)
+{
+    return unique_is_repeat(intake->unique, record) ||
+           (!intake->input.options.rule_id && input_is_foreign(&intake->input, record));
+}
+
 void stage_drop_repeats(struct stage *stage, struct items *items)
 {
     struct unique *uniques[2];
@@ -131,7 +142,7 @@ void stage_drop_repeats(struct stage *stage, struct items *items)
         enum side side = record_side(record);
 
         if (uniques[side] && !(record->flags & RECORD_EVENT) &&
-            unique_is_repeat(uniques[side], record))
+            is_repeat_or_foreign(stage->intakes[side], record))
             stage->joiner.counts[side].of[COUNT_FILTERED]++;
         else
             items->at[kept++] = items->at[i];

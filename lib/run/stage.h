@@ -18,6 +18,8 @@ struct stage {
 
     struct shape row_shape;
     struct shape side_shapes[2];
+    struct shape *named_shapes; /* of a script's named outputs */
+    size_t named_count;
     struct outlet late[2];
     struct outlet pending[2];
     struct sink *rejects;

@@ -70,21 +70,23 @@ static bool next_page(struct loader *loader)
     return !failed(run->error) && loader->page.count;
 }
 
+static struct record *renew(struct loader *loader, struct stage *stage, struct record *saved)
+{
+    struct record *record =
+        saved->flags & RECORD_ROW ? renew_row(loader, stage, saved) : renew_part(loader, saved);
+
+    record->hash = key_hash(record_key(record), loader->run->intakes->input.seed);
+    stage->joiner.counts[record_side(record)].of[COUNT_CARRIED] +=
+        !(record->flags & RECORD_MATCHED);
+    return record;
+}
+
 static bool next_renewed_page(struct loader *loader, struct stage *stage)
 {
     if (!next_page(loader))
         return false;
-    for (struct item *item = loader->page.items; item < loader->page.items + loader->page.count;
-         item++) {
-        struct record *record = item->record->flags & RECORD_ROW
-                                    ? renew_row(loader, stage, item->record)
-                                    : renew_part(loader, item->record);
-
-        record->hash = key_hash(record_key(record), loader->run->intakes->input.seed);
-        stage->joiner.counts[record_side(record)].of[COUNT_CARRIED] +=
-            !(record->flags & RECORD_MATCHED);
-        item->record = record;
-    }
+    for (size_t i = 0; i < loader->page.count; i++)
+        loader->page.items[i].record = renew(loader, stage, loader->page.items[i].record);
     return !failed(loader->run->error);
 }
 
@@ -129,6 +131,19 @@ static void load_waiting(struct loader *loader, struct stage *stage)
     free(spare.at);
 }
 
+static void load_own(struct loader *loader, struct stage *stage)
+{
+    while (next_page(loader)) {
+        for (size_t i = 0; i < loader->page.count && !failed(loader->run->error); i++) {
+            struct record *record = loader->page.items[i].record;
+
+            if (!(record->flags & RECORD_MARKED))
+                record = renew(loader, stage, record);
+            stage->plan->join.mode->restore(stage->mode_state, record);
+        }
+    }
+}
+
 static void load_unique(struct loader *loader, struct unique *unique)
 {
     while (next_page(loader)) {
@@ -149,6 +164,8 @@ static void load_file(struct loader *loader)
         for (struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
             load_held(loader, stage);
             load_waiting(loader, stage);
+            if (stage->plan->join.mode->restore)
+                load_own(loader, stage);
         }
         for (size_t i = 0; i < run->context.catalog.input_count; i++)
             load_unique(loader, run->intakes[i].unique);

@@ -9,6 +9,8 @@ struct saver {
     struct pager pager;
     XXH3_state_t *checksum;
     bool *is_needed; /* by origin */
+    struct sink own; /* for what the mode of `stage` saves itself */
+    struct stage *stage;
 };
 
 static void send(struct saver *saver)
@@ -85,6 +87,26 @@ static void add_waiting(struct saver *saver, struct stage *stage)
                 add_record(saver, stage, item->record->time, item->record);
         }
     }
+    pager_end(&saver->pager, saver->out);
+}
+
+static void take_own(struct sink *sink, const struct row *row)
+{
+    struct saver *saver = CONTAINER_OF(sink, struct saver, own);
+    const struct record *record = row_first(row);
+
+    if (record->flags & RECORD_MARKED)
+        add_item(saver, record->time, record);
+    else
+        add_record(saver, saver->stage, record->time, record);
+}
+
+static void add_own(struct saver *saver, struct stage *stage)
+{
+    saver->own.write = take_own;
+    saver->stage = stage;
+    if (!saver->run->plan->drains)
+        stage->plan->join.mode->save(stage->mode_state, &saver->own);
     pager_end(&saver->pager, saver->out);
 }
 
@@ -179,6 +201,8 @@ void state_save(struct run *run)
     for (struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
         add_held(&saver, stage);
         add_waiting(&saver, stage);
+        if (stage->plan->join.mode->save)
+            add_own(&saver, stage);
     }
     for (size_t i = 0; i < run->context.catalog.input_count; i++)
         add_unique(&saver, &run->intakes[i]);

@@ -101,7 +101,7 @@ static bool has_open_records(const struct run *run)
     for (const struct stage *stage = run->stages; stage <= last_stage(run); stage++)
         for (int side = LEFT; side <= RIGHT; side++)
             if (!stage->plan->sides[side].input.has_versions &&
-                (stage->joiner.stores[side].live_bytes ||
+                (stage->joiner.has_timers || stage->joiner.stores[side].live_bytes ||
                  count_of(&stage->joiner.counts[side], COUNT_PENDING)))
                 return true;
     return false;

@@ -235,13 +235,14 @@ struct source *input_decode(const struct input *input, struct infile *file)
     return input->options.encoding ? recode_open(source, input->options.encoding) : source;
 }
 
+bool key_is_foreign(const struct input_options *options, struct text key)
+{
+    return options->shard_count && key_hash(key, 0) % options->shard_count != options->shard;
+}
+
 bool input_is_foreign(const struct input *input, const struct record *record)
 {
-    const struct input_options *options = &input->options;
-
-    if (!options->shard_count)
-        return false;
     if (record->flags & RECORD_BAD)
-        return options->shard != 0;
-    return key_hash(record_key(record), 0) % options->shard_count != options->shard;
+        return input->options.shard != 0;
+    return key_is_foreign(&input->options, record_key(record));
 }

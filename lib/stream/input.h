@@ -122,6 +122,14 @@ static inline struct value input_apply_nulls(const struct input *input, struct v
 /* Whether the record is for another shard. That is decided only after it has moved the watermark,
  * so that the same records are late in a shard as in the whole job. */
 bool input_is_foreign(const struct input *input, const struct record *record);
+bool key_is_foreign(const struct input_options *options, struct text key);
+
+/* Whether a record can displace one with another key, by --rule-id or --unique. A foreign one is
+ * then dropped only after it has done so. */
+static inline bool input_crosses_keys(const struct input *input)
+{
+    return input->options.rule_id || input->options.unique;
+}
 
 static inline bool input_has_time(const struct input *input)
 {

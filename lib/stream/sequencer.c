@@ -74,7 +74,8 @@ static void emit(struct sequencer *sequencer, int64_t turn, struct record *recor
 {
     if (failed(sequencer->error))
         return;
-    if (input_is_foreign(sequencer->input, record)) {
+    if (input_is_foreign(sequencer->input, record) &&
+        (record->flags & RECORD_EVENT || !input_crosses_keys(sequencer->input))) {
         sequencer->counts->of[COUNT_FILTERED]++;
         sequencer->has_changed = true;
         return;
