@@ -1,6 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/lib
-AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	-Wformat=2 -Wvla -Wwrite-strings $(WERROR) $(TUNING)
+dialect = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wformat=2 -Wvla -Wwrite-strings
+AM_CFLAGS = $(dialect) $(WERROR) $(TUNING)
 
 bin_PROGRAMS = tjoin
 noinst_LIBRARIES = libtjoin.a

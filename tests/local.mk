@@ -46,7 +46,7 @@ lint-format:
 # One file to a process: clang-tidy 14 misjudges va_list in every file after its first.
 lint-tidy:
 	$(find_c_files) -name '*.c' | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- \
-	    $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -fno-caret-diagnostics
+	    $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(dialect) -fno-caret-diagnostics
 
 lint-shell:
 	cd $(srcdir) && { grep -rlE '^#!.*/(env )?(sh|bash|bats)$$' bootstrap .ci testdata tests; \
