@@ -78,6 +78,7 @@ INTERVAL '10' MINUTE, INTERVAL '90' SECOND)" 'l.window_end = r.window_end'
         declines "--select: $cause" "${JOIN[@]}" --select "$expression" -o out "${FILES[@]}"
     done <<'END'
 line()|line(left) > 1
+time_ms()|time_ms(left) > 1
 regexp_matches()|regexp_matches(id, 'o')
 division|id / 2 > 1
 a product|left.id * right.id > 1

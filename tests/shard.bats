@@ -102,7 +102,7 @@ adds_up() {
             tjoin regular -k k --select k --output-format csv --shard "$i/3" "$file" keys.csv |
                 paste -sd' '
         done >shards
-        holds shards 'k' 'k' 'k'
+        holds shards 'k 1 3 4' 'k 6 7 8' 'k 2 5'
     done
 }
 

@@ -206,7 +206,7 @@ static void add_choice(const struct printer *printer, const struct node *node, e
 
 static void add_call(const struct printer *printer, const struct node *node)
 {
-    const struct translation *call = node->kind == NODE_CALL ? translation_of(node) : NULL;
+    const struct translation *call = translation_of(node);
 
     if (!call) {
         fail(printer->sql.error, "%s: %s() is not translated", printer->option,
@@ -279,8 +279,11 @@ static void add_unconverted(const struct printer *printer, const struct node *no
         add_infix(printer, operands[0], node->kind == NODE_AND ? "AND" : "OR", operands[1],
                   FORM_TRUTH);
         break;
-    default:
+    case NODE_CALL:
         add_call(printer, node);
+        break;
+    default: /* choices are printed elsewhere, and only `reconcile` has aggregates */
+        refuse(printer, node->kind == NODE_TIME ? "time_ms()" : "line()");
     }
 }
 

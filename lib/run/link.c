@@ -142,6 +142,7 @@ struct link *link_new(struct stage *from, struct stage *to, struct row_type *typ
         .rows.write = take_row,
         .rejects.write = take_reject,
         .from = from,
+        .options = options,
         .counts = &to->joiner.counts[LEFT],
         .part_count = MAX(from->joiner.right + 1, type->intakes->context->catalog.input_count),
         .seed = seed,

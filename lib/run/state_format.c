@@ -1,6 +1,7 @@
 #include "run/state_format.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 static void add_key(const struct input_options *input, struct buffer *out)
 {
@@ -22,6 +23,10 @@ void state_add_signature(const struct plan *plan, struct buffer *out)
             add_key(&stage->sides[RIGHT].input, out);
         }
     }
+
+    const struct input_options *first = &plan->stages->sides[LEFT].input;
+    if (first->shard_count)
+        buffer_printf(out, " in shard %" PRIu64 "/%" PRIu64, first->shard + 1, first->shard_count);
 }
 
 static void add_lines(struct buffer *out, const struct names *names)
