@@ -1,4 +1,5 @@
-check_PROGRAMS = tests/unit/csv_test tests/unit/expr_test tests/unit/json_test tests/unit/time_test
+unit_tests = tests/unit/csv_test tests/unit/expr_test tests/unit/json_test tests/unit/time_test
+check_PROGRAMS = $(unit_tests)
 unit_support = tests/unit/support.c tests/unit/support.h
 tests_unit_csv_test_SOURCES = tests/unit/csv_test.c $(unit_support)
 tests_unit_expr_test_SOURCES = tests/unit/expr_test.c $(unit_support)
@@ -22,7 +23,7 @@ dist-hook:
 
 check-local: tests/shim/fault.so tjoin libtjoin.a $(check_PROGRAMS)
 	@TJOIN=$(abs_builddir)/tjoin $(srcdir)/tests/run \
-	    $(srcdir)/tests/reference $(srcdir)/tests/*.bats $(check_PROGRAMS)
+	    $(srcdir)/tests/reference $(srcdir)/tests/*.bats $(unit_tests)
 
 # Not part of check: it needs Java, and Apache Flink's jars.
 EXTRA_DIST += tests/flink/check tests/flink/cases.bash tests/flink/compare.py \

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,10 +17,15 @@ FULL_ROWS = {
 # The records that a table has for each of ROWS. The others have next to none.
 RECORDS_PER_ROW = {"orders": 1, "payments": 0.9, "rates": 0.02, "trades": 1, "quotes": 3}
 
-# Commands that make NAME.SUFFIX from NAME, which is $0. Compressed bytes serve as random ones.
+# Commands that make NAME.SUFFIX, as $1, from NAME, which is $0.
 PACKINGS = {
-    ".zst": 'zstd -q -T0 -c "$0"',
-    ".shuffled": '{ sed -u 1q && shuf --random-source=<(zstd -q -c "$0"); } <"$0"',
+    ".zst": 'zstd -q -T0 -c "$0" >"$1"',
+    # Compressed bytes serve as random ones.
+    ".shuffled": '{ sed -u 1q && shuf --random-source=<(zstd -q -c "$0"); } <"$0" >"$1"',
+    # A folder of 2,000 files, one after another in time.
+    ".split": """rm -rf "$1" && mkdir "$1" && export HEADER=$(head -n 1 "$0") && sed 1d "$0" |
+        split -d -a 4 -l $(($(wc -l <"$0") / 2000 + 1)) - "$1/" \\
+            --filter '{ echo "$HEADER" && cat; } >"$FILE.csv"'""",
 }
 
 
@@ -28,16 +34,25 @@ class Input:
     """What a program is told of one side of a join."""
 
     path: str
-    spelling: str
+    traits: list[str]  # the words of its name
     columns: list[str]
 
     @property
     def separator(self) -> str:
-        return ";" if self.spelling == "semicolon" else ","
+        return ";" if "semicolon" in self.traits else ","
+
+    @property
+    def pattern(self) -> str:
+        return f"{self.path}/*.csv" if "split" in self.traits else self.path
 
 
 def table_of(name: str) -> str:
     return name.partition(".")[0]
+
+
+def unpacked(name: str) -> str:
+    stem, suffix = os.path.splitext(name)
+    return stem if suffix in PACKINGS else name
 
 
 def rows_for(records: float, names: list[str]) -> int:
@@ -51,9 +66,10 @@ class Data:
     folder: Path
     scale: float
     seed: int
+    fixed_rows: int | None = None  # for every table, whatever the scale
 
     def rows(self, name: str) -> int:
-        return round(FULL_ROWS[table_of(name)] * self.scale)
+        return self.fixed_rows or round(FULL_ROWS[table_of(name)] * self.scale)
 
     def command(self, name: str, rows: int) -> list[str]:
         table, _, spelling = name.partition(".")
@@ -67,19 +83,19 @@ class Data:
         path = self.folder / f"{self.rows(name)}-{self.seed}" / name
         if path.exists():
             return path
-        if path.suffix in PACKINGS:
-            command = ["bash", "-c", PACKINGS[path.suffix], str(self.file(path.stem))]
-        else:
-            command = self.command(name, self.rows(name))
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_name(f"{name}.partial")
-        with partial.open("wb") as output:
-            subprocess.run(command, stdout=output, check=True)
+        if packing := PACKINGS.get(path.suffix):
+            subprocess.run(["bash", "-c", packing, self.file(path.stem), partial], check=True)
+        else:
+            with partial.open("wb") as output:
+                subprocess.run(self.command(name, self.rows(name)), stdout=output, check=True)
         return partial.rename(path)
 
     def input(self, name: str, path: str) -> Input:
-        header = self.lines(f"{table_of(name)}.csv", 0)[0]
-        return Input(path, name.split(".")[1], header.split(","))
+        traits = name.split(".")
+        header = self.lines(unpacked(name) if "csv" in traits else f"{traits[0]}.csv", 0)[0]
+        return Input(path, traits, re.split("[,;]", header.replace('"', "")))
 
     @contextlib.contextmanager
     def fifo(self, name: str, rows: int, scratch: Path) -> Iterator[str]:
