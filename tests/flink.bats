@@ -66,6 +66,7 @@ INTERVAL '10' MINUTE, INTERVAL '90' SECOND)" 'l.window_end = r.window_end'
     declines --session window -k k -t ts --session 1m -o out "${FILES[@]}"
     declines --cogroup window -k k -t ts --tumble 1m --cogroup -o out "${FILES[@]}"
     declines milliseconds window -k k -t ts --tumble 500us -o out "${FILES[@]}"
+    declines '1000 days' interval -k k -t ts --within 1000d -o out "${FILES[@]}"
     declines "RIGHT's --time" temporal -k k -o out "${FILES[@]}"
     declines "'then'" "${JOIN[@]}" -o out "${FILES[@]}" 'then' regular -k k orders.csv
     declines 'not apply to reconcile' reconcile -k k -t ts --within 1m -o out "${FILES[@]}"

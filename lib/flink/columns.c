@@ -111,6 +111,7 @@ struct sink_columns {
     const struct query *query; /* its script is the list */
     struct sql definition;
     struct names taken;
+    bool is_json;
 };
 
 /* A name that is taken gets the input's name before it. */
@@ -132,6 +133,49 @@ static void start_column(struct sink_columns *columns, struct text name, size_t 
     free(unique);
 }
 
+/* Flink reads an empty CSV field as null, which suits expressions; but JSON has it as "". */
+static bool restores_empty(const struct sink_columns *columns, const struct relation *table)
+{
+    return columns->is_json && table->dialect.syntax == SYNTAX_CSV;
+}
+
+static void add_copied_column(const struct sink_columns *columns, const struct relation *table,
+                              size_t column)
+{
+    struct sql list = columns->query->sql;
+
+    if (restores_empty(columns, table))
+        sql_add(list, "CASE WHEN %s." STAMP " IS NOT NULL THEN COALESCE(", table->alias);
+    add_column(list, table, column);
+    if (restores_empty(columns, table))
+        sql_add(list, ", '') END");
+}
+
+static void add_copied_field(const struct sink_columns *columns, const struct reference *reference)
+{
+    const struct query *query = columns->query;
+    struct text name = text_of(reference->name);
+
+    if (!columns->is_json || reference->builtin ||
+        !(has_field(query, reference, LEFT) || has_field(query, reference, RIGHT))) {
+        add_reference(query, reference);
+        return;
+    }
+    sql_add(query->sql, "CASE");
+    for (int side = LEFT; side <= RIGHT; side++) {
+        const struct relation *table = &query->tables[side];
+        bool restores = restores_empty(columns, table) && !input_computes(table->input, name);
+
+        if (!has_field(query, reference, side))
+            continue;
+        sql_add(query->sql, " WHEN %s." STAMP " IS NOT NULL THEN %s", table->alias,
+                restores ? "COALESCE(" : "");
+        add_table_field(query->sql, table, reference->fields[side]);
+        sql_add(query->sql, "%s", restores ? ", '')" : "");
+    }
+    sql_add(query->sql, " END");
+}
+
 static void add_flat_record(struct sink_columns *columns, size_t input)
 {
     const struct relation *table = &columns->query->tables[input];
@@ -139,7 +183,7 @@ static void add_flat_record(struct sink_columns *columns, size_t input)
     for (size_t i = 0; i < table->dialect.columns.count; i++) {
         start_column(columns, table->dialect.columns.at[i], input);
         sql_add(columns->definition, " STRING");
-        add_column(columns->query->sql, table, i);
+        add_copied_column(columns, table, i);
     }
 }
 
@@ -155,7 +199,7 @@ static void add_nested_record(struct sink_columns *columns, size_t input)
         sql_add_name(columns->definition, table->dialect.columns.at[i]);
         sql_add(columns->definition, " STRING");
         sql_add(list, "%s", i ? ", " : " ROW(");
-        add_column(list, table, i);
+        add_copied_column(columns, table, i);
     }
     sql_add(columns->definition, ">");
     sql_add(list, ") END");
@@ -172,7 +216,7 @@ static void add_element(struct sink_columns *columns, const struct element *elem
     start_column(columns, text_of(element->name), element->input);
     sql_add(columns->definition, " STRING");
     if (element->kind == ELEMENT_FIELD)
-        add_reference(columns->query, &scope->references[element->reference]);
+        add_copied_field(columns, &scope->references[element->reference]);
     else
         add_pair_expression(columns->query, scope, element->expr, "--select", FORM_TEXT);
 }
@@ -201,7 +245,8 @@ void add_sink_and_columns(const struct query *query)
     char delimiter = output_delimiter(query);
     struct buffer list = {0};
     struct query listing = *query;
-    struct sink_columns columns = {.query = &listing, .definition = query->sql};
+    struct sink_columns columns = {
+        .query = &listing, .definition = query->sql, .is_json = !delimiter};
 
     listing.sql.out = &list;
     sql_add(query->sql, "CREATE TEMPORARY TABLE joined (");

@@ -83,8 +83,8 @@ static void add_iso(struct sql sql, const struct relation *table)
     else if (first_time_matches(table, ISO ISO_CLOCK "[-+]\\d\\d:\\d\\d$", sql.error))
         add_around_text(sql, table,
                         "TIMESTAMPADD(MINUTE,\n"
-                        "      CAST(REGEXP_REPLACE(@, '.*([-+])(..):..$', '$1$2') AS INT) * -60\n"
-                        "      - CAST(REGEXP_REPLACE(@, '.*([-+])..:(..)$', '$1$2') AS INT),\n"
+                        "      CAST(REGEXP_EXTRACT(@, '(...):..$', 1) AS INT) * -60\n"
+                        "      - CAST(REGEXP_EXTRACT(@, '(.)..:..$', 1) || RIGHT(@, 2) AS INT),\n"
                         "      CAST(REPLACE(REGEXP_REPLACE(@, '.{6}$', ''), 'T', ' ') AS "
                         "TIMESTAMP(3)))");
     else

@@ -55,7 +55,7 @@ void sql_add_string(struct sql sql, struct text text)
     add_quoted(sql, text, '\'', has_escapes);
 }
 
-/* The first field of an interval has two digits, and only days may have more. */
+/* The first field of an interval has two digits, and only days may have three. */
 void sql_add_interval(struct sql sql, int64_t duration, const char *option)
 {
     static const struct {
@@ -65,6 +65,8 @@ void sql_add_interval(struct sql sql, int64_t duration, const char *option)
 
     if (duration % MILLISECOND)
         fail(sql.error, "%s: Flink counts time in whole milliseconds", option);
+    if (duration >= 1000 * DAY)
+        fail(sql.error, "%s: Flink's intervals are shorter than 1000 days", option);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (duration % units[i].size == 0 && duration / units[i].size < 100) {
             sql_add(sql, "INTERVAL '%" PRId64 "' %s", duration / units[i].size, units[i].name);
@@ -74,7 +76,7 @@ void sql_add_interval(struct sql sql, int64_t duration, const char *option)
     sql_add(sql, "INTERVAL '%d %02d:%02d:%02d.%03d' DAY%s TO SECOND(3)", (int)(duration / DAY),
             (int)(duration / HOUR % 24), (int)(duration / MINUTE % 60),
             (int)(duration / SECOND % 60), (int)(duration / MILLISECOND % 1000),
-            duration < 100 * DAY ? "" : "(6)");
+            duration < 100 * DAY ? "" : "(3)");
 }
 
 /* Flink has a working directory of its own. It takes the path of a URL as it stands. */

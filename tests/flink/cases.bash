@@ -59,6 +59,7 @@ same interval-days.csv interval --within 15m -k k --left-time ts --right-time da
 same tumble.csv window --tumble 5m --join full "${streamed[@]}"
 same hop.csv window --hop 10m,4m --offset -1m --join left "${streamed[@]}"
 same cumulate.csv window --cumulate 15m,5m --offset 2m --join right "${timed[@]}"
+same tumble-json.ndjson window --tumble 1d --select 'left.id, right.id, window_end' "${timed[@]}"
 same hop-semi.csv window --hop 10m,5m --join semi "${timed[@]}"
 
 same temporal.csv temporal "${timed[@]}"
@@ -70,6 +71,8 @@ same temporal-json.ndjson temporal --join left -k k -t ts orders.csv payments.nd
 
 same regular.csv regular -k k --on 'left.amount >= right.amount' "${files[@]}"
 same regular-full.ndjson regular -k k,amount --join full "${files[@]}"
+same regular-select.ndjson regular -k k --join full --left-set 'loud=upper(note)' "${files[@]}" \
+    --select 'k, note, left.amount, loud, right.*'
 same regular-ttl.csv regular --ttl 3m --join left "${streamed[@]}"
 same expressions.csv regular --set 'K=upper(k)' -k K --join left "${files[@]}" \
     --left-where "coalesce(amount, 0) * 2 between -5 and 21 or id like '_5%'" \
