@@ -31,7 +31,7 @@ struct names get_all(struct asker asker, enum option_id id)
     const int sides[] = {BOTH_SIDES, asker.side};
     struct names values = {0};
 
-    for (size_t pass = 0; pass < COUNT_OF(sides); pass++) {
+    for (size_t pass = 0; pass < (asker.side == BOTH_SIDES ? 1 : 2); pass++) {
         for (size_t i = 0; i < asker.words->given_count; i++) {
             const struct given *given = &asker.words->given[i];
 

@@ -129,6 +129,23 @@ hot() {
         for (i = 0; i < count; i++) printf "r%d,a,%d,%d\n", i, i, i * stride % count }'
 }
 
+# scattered SEED [COUNT]: records of 12 keys, a little out of order. Some are late, bad or have no key, and
+# some have the id and time of the record before them under another key.
+scattered() {
+    awk -v seed="$1" -v count="${2:-150}" '
+        function draw(n) { seed = seed * 16807 % 2147483647; return seed % n }
+        BEGIN { print "id,k,ts,v"
+            for (i = 1; i <= count; i++) {
+                if (i % 10) { id = i; time = 100 + i - draw(4) - (i % 23 ? 0 : 30) }
+                printf "r%d,%s,%s,%d\n", id, i % 17 ? "k" draw(12) : "", i % 41 ? time : "soon", draw(5)
+            } }'
+}
+
+needs_lua() {
+    [[ $(tjoin process --script /dev/null /dev/null 2>&1) != *'built without'* ]] ||
+        skip "tjoin was built without Lua"
+}
+
 # counts_are FILE INPUT 'OUTCOME=COUNT ...': those that are not 0, in the order of the statistics.
 counts_are() {
     json_is "$1" ".inputs.$2 | {read, matched, mismatched, unmatched, late, rejected, filtered}

@@ -3,17 +3,6 @@
 
 load helpers
 
-# scattered SEED: records of 12 keys, a little out of order. Some are late, bad or have no key, and
-# some have the id and time of the record before them under another key.
-scattered() {
-    awk -v seed="$1" 'function draw(n) { seed = seed * 16807 % 2147483647; return seed % n }
-        BEGIN { print "id,k,ts,v"
-            for (i = 1; i <= 150; i++) {
-                if (i % 10) { id = i; time = 100 + i - draw(4) - (i % 23 ? 0 : 30) }
-                printf "r%d,%s,%s,%d\n", id, i % 17 ? "k" draw(12) : "", i % 41 ? time : "soon", draw(5)
-            } }'
-}
-
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     scattered 1 >l.csv
@@ -74,6 +63,11 @@ adds_up() {
     adds_up broadcast "${STREAMED[@]}" l.csv r.csv
     adds_up broadcast "${STREAMED[@]}" --rule-id v l.csv r.csv
     adds_up broadcast "${STREAMED[@]}" --rule-id v --unique id l.csv r.csv
+}
+
+@test "process" {
+    needs_lua
+    adds_up process --script "$ROOT/testdata/scripts/left-join.lua" "${STREAMED[@]}" l.csv r.csv
 }
 
 @test "--unique drops a copy of a record of another shard" {

@@ -175,6 +175,12 @@ static bool spare_inputs(const struct run *run)
     for (size_t i = 0; i < run->context.catalog.input_count; i++)
         for (size_t j = 0; j < run->intakes[i].feed_count; j++)
             outputs_spare(&run->outputs, &run->intakes[i].feeds[j].file);
+    for (const struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
+        struct infile script = {.path = stage->plan->join.process.script};
+
+        if (script.path && stat(script.path, &script.status) == 0)
+            outputs_spare(&run->outputs, &script);
+    }
     return !failed(run->error);
 }
 

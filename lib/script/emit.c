@@ -4,7 +4,10 @@
 #include "script/script.h"
 
 #ifdef SONAME_LUA
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "script/inside.h"
 
@@ -55,6 +58,19 @@ static void add_table(lua_State *L, struct buffer *out, int depth)
     lua_pop(L, 1);
 }
 
+/* Lua's own spelling keeps only 14 digits. */
+static void add_float(struct buffer *out, double number)
+{
+    char digits[32];
+
+    for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+        if (strtod(digits, NULL) == number)
+            break;
+    }
+    buffer_add_text(out, text_of(digits));
+}
+
 /* Pops a value. */
 static void add_json(lua_State *L, struct buffer *out, int depth)
 {
@@ -70,8 +86,10 @@ static void add_json(lua_State *L, struct buffer *out, int depth)
         add_table(L, out, depth);
     else if (type != LUA_TNUMBER)
         luaL_error(L, "a %s can't be a value in a row", to_record(L, -1) ? "record" : "function");
-    else if (isfinite(lua_tonumber(L, -1)))
+    else if (lua_isinteger(L, -1))
         buffer_add_text(out, check_text(L, -1));
+    else if (isfinite(lua_tonumber(L, -1)))
+        add_float(out, lua_tonumber(L, -1));
     else
         luaL_error(L, "a number in a row must be finite");
     lua_pop(L, 1);

@@ -37,6 +37,7 @@ static inline const struct record *make_record(struct buffer *room, const struct
 bool script_call(struct script *script, int argument_count);
 
 /* sandbox.c: the standard functions that are safe, made repeatable. */
+#define SANDBOX_NAME "[sandbox]"
 void open_sandbox(lua_State *L);
 
 /* order.c: pushes a list of the table's keys in order, and returns their number. */

@@ -14,8 +14,9 @@ enum cell_kind { EVENT_TIMER, WALL_TIMER, KEY_STATE };
 struct cell {
     struct cell *next;
     TAILQ_ENTRY(cell) by_use;
-    int64_t time; /* a timer's own, or when a state was last used */
-    int number;   /* the caller's */
+    int64_t time;   /* a timer's own, or when a state was last used */
+    int number;     /* the caller's */
+    uint32_t front; /* the caller's too */
     uint32_t hash;
     uint32_t key_size;
     uint8_t kind;

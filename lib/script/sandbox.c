@@ -67,7 +67,7 @@ void open_sandbox(lua_State *L)
         lua_pop(L, 1);
     }
     open_order(L);
-    if (luaL_loadbufferx(L, amendments, sizeof amendments - 1, "=tjoin", "t") != LUA_OK)
+    if (luaL_loadbufferx(L, amendments, sizeof amendments - 1, "=" SANDBOX_NAME, "t") != LUA_OK)
         lua_error(L);
     lua_call(L, 0, 0);
 }

@@ -15,12 +15,21 @@ enum { MOST_GENERATIONS = 100000 };
 
 static const char *const handler_names[] = {"on_left", "on_right", "on_keyless", "on_timer"};
 
-/* Starts a message with the script's line, unless it does. */
+/* A line of the sandbox's own code would mean nothing to the user. */
+static const char *without_sandbox_line(const char *message)
+{
+    const char *end = strstr(message, ": ");
+
+    return end && text_starts_with(text_of(message), TEXT(SANDBOX_NAME ":")) ? end + 2 : message;
+}
+
+/* Starts a message with the script's line, unless it does, or a tail call has left none. */
 static int locate_error(lua_State *L)
 {
     const char *message = lua_isstring(L, 1) ? lua_tostring(L, 1) : "an error that is no string";
     lua_Debug frame;
 
+    message = without_sandbox_line(message);
     for (int level = 1; lua_getstack(L, level, &frame); level++) {
         lua_getinfo(L, "Sl", &frame);
         if (*frame.source != '@')
@@ -165,13 +174,31 @@ static struct cell *begin_call(struct script *script, enum handler handler, stru
     return state;
 }
 
+/* Of the state at the top. lua_next passes over every slot that has been emptied, so a long queue
+ * that is served from the front would take quadratic time. Its front is looked for first. */
+static bool has_content(lua_State *L, struct cell *state)
+{
+    for (uint64_t step = 0; state && step < state->front; step = 2 * step + 1) {
+        if (lua_rawgeti(L, -1, (lua_Integer)(state->front + step)) != LUA_TNIL) {
+            state->front += (uint32_t)step;
+            return true;
+        }
+        lua_pop(L, 1);
+    }
+    lua_pushnil(L);
+    if (!lua_next(L, -2))
+        return false;
+    if (state)
+        state->front = lua_isinteger(L, -2) ? (uint32_t)lua_tointeger(L, -2) : 0;
+    return true;
+}
+
 /* A state is kept for as long as there is something in it. */
 static void end_call(struct script *script, struct cell *state)
 {
     lua_State *L = script->lua;
+    bool is_empty = !has_content(L, state);
 
-    lua_pushnil(L);
-    bool is_empty = !lua_next(L, -2);
     lua_settop(L, SPARE_STATE);
     if (state && is_empty) {
         drop_state(script, state);
@@ -217,18 +244,19 @@ static bool take_keyed(struct script *script, const struct record *record)
 void script_take(struct script *script, const struct record *record)
 {
     move_to(script, record->time);
+    script->generation = 0;
     if (!(record->flags & RECORD_NO_KEY ? take_keyless : take_keyed)(script, record))
         fail_at(script->error, PLACE, PLACE_OF(&script->context->catalog, record));
 }
 
-static void fire_first(struct script *script, enum cell_kind clock, bool is_at_end)
+static void fire_first(struct script *script, enum cell_kind clock)
 {
     lua_State *L = script->lua;
     struct cell *timer = keyed_take_first(&script->keyed, clock);
 
     if (clock == EVENT_TIMER)
         move_to(script, timer->time);
-    script->generation = is_at_end ? timer->number + 1 : 0;
+    script->generation = timer->number + 1;
 
     struct cell *state = begin_call(script, ON_TIMER, cell_key(timer));
     lua_pushinteger(L, timer->time);
@@ -238,10 +266,10 @@ static void fire_first(struct script *script, enum cell_kind clock, bool is_at_e
         fail_at(script->error, "the timer of %s for the key %s", time_spell(timer->time).string,
                 quote(cell_key(timer)).string);
     else if (script->generation > MOST_GENERATIONS)
-        fail(script->error,
-             "%s: the input has ended, and timers have set one another 100,000 times since; "
-             "set the next only while there is work for it",
-             script->path);
+        fail(script->error, "%s: timers have set one another 100,000 times %s", script->path,
+             script->has_ended
+                 ? "since the input ended; set the next only while there is work for it"
+                 : "with no time passing; set the next for a later time");
     end_call(script, state);
     free(timer);
 }
@@ -253,13 +281,12 @@ static bool has_timer_before(struct script *script, enum cell_kind clock, int64_
 
 void script_advance(struct script *script, int64_t now)
 {
-    bool is_at_end = now == TIME_MAX;
-
+    script->has_ended = now == TIME_MAX;
     for (;;) {
         if (has_timer_before(script, EVENT_TIMER, now))
-            fire_first(script, EVENT_TIMER, is_at_end);
-        else if (is_at_end && has_timer_before(script, WALL_TIMER, now))
-            fire_first(script, WALL_TIMER, is_at_end);
+            fire_first(script, EVENT_TIMER);
+        else if (script->has_ended && has_timer_before(script, WALL_TIMER, now))
+            fire_first(script, WALL_TIMER);
         else
             break;
     }
@@ -275,7 +302,7 @@ void script_tick(struct script *script)
     /* One that is set now waits for the next tick, so that the input gets its turn. */
     while (has_timer_before(script, WALL_TIMER, now) &&
            script->keyed.timers[WALL_TIMER].at->position.order < newest) {
-        fire_first(script, WALL_TIMER, false);
+        fire_first(script, WALL_TIMER);
         script_advance(script, script->now);
     }
 

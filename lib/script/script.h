@@ -40,7 +40,8 @@ struct script {
     struct keyed keyed;
     int64_t ttl;
     struct text key; /* of the call; its data is NULL if it has none */
-    int generation;  /* of the timers that the call sets, counted from the end of the input */
+    int generation;  /* how many timers in a row led to it, with no input to end the series */
+    bool has_ended;
 
     struct scope scope;
     size_t right;

@@ -48,9 +48,11 @@ static int set_on(lua_State *L, enum cell_kind clock)
 {
     struct script *script = script_of(L);
     int64_t time = check_time(L);
+    bool may_loop = script->has_ended || (clock == EVENT_TIMER && time <= script->now);
 
     if (!find_timer(L, clock, time))
-        keyed_add(&script->keyed, clock, script->key, time)->number = script->generation;
+        keyed_add(&script->keyed, clock, script->key, time)->number =
+            may_loop ? script->generation : 0;
     return 0;
 }
 
