@@ -57,6 +57,15 @@ replays() {
     replays testdata/examples < <(literal_blocks "$ROOT/man/tjoin-cookbook.7")
 }
 
+@test "the examples in tjoin-flink(7)" {
+    replays testdata/examples < <(literal_blocks "$ROOT/man/tjoin-flink.7")
+}
+
+@test "the examples in tjoin-process(7)" {
+    needs_lua
+    replays testdata/examples < <(literal_blocks "$ROOT/man/tjoin-process.7")
+}
+
 @test "the cookbook's crontab line speaks up only on a night that needs attention" {
     cp -R --no-preserve=mode "$ROOT/testdata/examples" books
     mkdir bin

@@ -13,3 +13,9 @@ EXTRA_DIST += tests/bench/bench.py tests/bench/cases.py tests/bench/contest.py \
 bench: tjoin$(EXEEXT) tests/bench/generate$(EXEEXT)
 	$(AM_V_at)"$${PYTHON:-python3}" -B $(srcdir)/tests/bench/bench.py \
 		--tjoin ./tjoin$(EXEEXT) --generate tests/bench/generate$(EXEEXT) $(BENCH_FLAGS)
+
+EXTRA_DIST += tests/bench/process.py
+.PHONY: bench-process
+bench-process: tjoin$(EXEEXT) tests/bench/generate$(EXEEXT)
+	$(AM_V_at)"$${PYTHON:-python3}" -B $(srcdir)/tests/bench/process.py \
+		--tjoin ./tjoin$(EXEEXT) --generate tests/bench/generate$(EXEEXT) $(BENCH_FLAGS)
