@@ -162,6 +162,8 @@ libtjoin_a_SOURCES = \
 	lib/run/state_load.c \
 	lib/run/state_save.c \
 	lib/run/wait.c \
+	lib/script/blocks.c \
+	lib/script/blocks.h \
 	lib/script/emit.c \
 	lib/script/inside.h \
 	lib/script/keyed.c \

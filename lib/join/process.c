@@ -67,8 +67,10 @@ static void take(void *state, const struct item *item, const struct item *end)
     struct joiner *joiner = process->joiner;
 
     for (; item < end; item++) {
-        if (end - item > ENTRY_AHEAD)
-            prefetch_lines(item[ENTRY_AHEAD].record, 2);
+        if (end - item > 3) {
+            prefetch_lines(item[3].record, 3);
+            keyed_prefetch(&process->script.keyed, item[1].record->hash, item[2].record->hash);
+        }
         script_advance(&process->script, item->record->time);
         if (failed(joiner->error))
             break;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/simd.h"
 #include "record/key.h"
 #include "value/instant.h"
 
@@ -39,6 +40,12 @@ static uint32_t hash_of(const struct keyed *keyed, enum cell_kind kind, struct t
 static struct cell **bucket_of(const struct keyed *keyed, uint32_t hash)
 {
     return &keyed->buckets[hash & (keyed->bucket_count - 1)];
+}
+
+void keyed_prefetch(const struct keyed *keyed, uint32_t next, uint32_t after_next)
+{
+    __builtin_prefetch(*bucket_of(keyed, next));
+    __builtin_prefetch(bucket_of(keyed, after_next));
 }
 
 struct cell *keyed_find(struct keyed *keyed, enum cell_kind kind, struct text key, int64_t time)
@@ -153,8 +160,15 @@ int64_t keyed_first_time(struct keyed *keyed, enum cell_kind clock)
 
 struct cell *keyed_take_first(struct keyed *keyed, enum cell_kind clock)
 {
-    struct cell *timer = heap_pop(&keyed->timers[clock]);
+    struct heap *timers = &keyed->timers[clock];
+    struct cell *timer = timers->at->what;
 
+    /* These are wanted next, and are fetched while the heap is put in order. */
+    __builtin_prefetch(bucket_of(keyed, timer->hash));
+    __builtin_prefetch(bucket_of(keyed, hash_of(keyed, KEY_STATE, cell_key(timer), 0)));
+    heap_pop(timers);
+    if (timers->count)
+        prefetch_lines(timers->at->what, 2);
     unlink_cell(keyed, timer);
     return timer;
 }

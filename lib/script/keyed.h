@@ -52,6 +52,9 @@ int64_t keyed_first_time(struct keyed *keyed, enum cell_kind clock);
 /* Takes out the timer whose time that was. The caller frees it. */
 struct cell *keyed_take_first(struct keyed *keyed, enum cell_kind clock);
 
+/* For the states of the next two records, given their keys' hashes under the seed. */
+void keyed_prefetch(const struct keyed *keyed, uint32_t next, uint32_t after_next);
+
 static inline struct text cell_key(const struct cell *cell)
 {
     return (struct text){cell->key, cell->key_size};

@@ -11,6 +11,10 @@
  * script that keeps nothing allocates nothing. */
 enum { MESSAGE_HANDLER = 1, SPARE_STATE };
 
+/* Fields that a new state has room for; from none, Lua would rebuild it three times to get there.
+ */
+enum { STATE_ROOM = 4 };
+
 enum { MOST_GENERATIONS = 100000 };
 
 static const char *const handler_names[] = {"on_left", "on_right", "on_keyless", "on_timer"};
@@ -89,16 +93,6 @@ static int run_top_level(lua_State *L)
     return 0;
 }
 
-static void *allocate(void *context, void *block, size_t old_size, size_t size)
-{
-    (void)context;
-    (void)old_size;
-    if (size)
-        return block ? xrealloc(block, size) : xmalloc(size);
-    free(block);
-    return NULL;
-}
-
 bool script_load(struct script *script, const char *path, struct row_type type, size_t right,
                  int64_t ttl, struct error *error)
 {
@@ -115,7 +109,7 @@ bool script_load(struct script *script, const char *path, struct row_type type, 
     if (!library_load(SONAME_LUA, LUA_FUNCTIONS(LIBRARY_NAME), script->api, error))
         return false;
 
-    lua_State *L = script->lua = script->api->lua_newstate(allocate, NULL);
+    lua_State *L = script->lua = script->api->lua_newstate(blocks_resize, &script->blocks);
     *(struct script **)lua_getextraspace(L) = script;
     lua_pushcfunction(L, locate_error);
     lua_newtable(L);
@@ -129,6 +123,7 @@ void script_free(struct script *script)
 
     if (L)
         lua_close(L);
+    blocks_free(&script->blocks);
     for (size_t i = 0; i < script->output_count; i++)
         free(script->outputs[i].name);
     free(script->outputs);
@@ -205,7 +200,7 @@ static void end_call(struct script *script, struct cell *state)
     } else if (!state && !is_empty) {
         keyed_add(&script->keyed, KEY_STATE, script->key, script->now)->number =
             luaL_ref(L, LUA_REGISTRYINDEX);
-        lua_newtable(L);
+        lua_createtable(L, 0, STATE_ROOM);
     }
 }
 

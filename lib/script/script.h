@@ -4,6 +4,7 @@
 #ifndef TJOIN_SCRIPT_SCRIPT_H
 #define TJOIN_SCRIPT_SCRIPT_H
 
+#include "script/blocks.h"
 #include "script/keyed.h"
 #include "stream/scope.h"
 
@@ -30,6 +31,7 @@ struct script {
     /* The rest is for the files of this folder. An int is a place in Lua's registry. */
     struct lua_api *api;
     struct lua_State *lua;
+    struct blocks blocks;
     const char *path;
     struct error *error;
     struct intake_context *context;

@@ -6,16 +6,16 @@ local N, SIZE, SLIDE = 3, duration("10m"), duration("5m")
 
 columns = { "key", "window_start", "window_end", "rank", "value" }
 
--- A key's state has the leaders of each open window, by the window's start. They are kept as text,
--- so that they are written as they were read.
+-- A key's state has the leaders of each open window, by the window's start. Each keeps its text, so
+-- that it is written as it was read.
 
 local function offer(leaders, text, number)
   local place = #leaders + 1
-  while place > 1 and number > tonumber(leaders[place - 1]) do
+  while place > 1 and number > leaders[place - 1].number do
     place = place - 1
   end
   if place <= N then
-    table.insert(leaders, place, text)
+    table.insert(leaders, place, { text = text, number = number })
     leaders[N + 1] = nil
   end
 end
@@ -34,13 +34,13 @@ end
 
 function on_timer(time, state)
   local start = time + 1 - SIZE
-  for rank, value in ipairs(state[start]) do
+  for rank, leader in ipairs(state[start]) do
     emit {
       key = key(),
       window_start = format_time(start),
       window_end = format_time(start + SIZE),
       rank = rank,
-      value = value,
+      value = leader.text,
     }
   end
   state[start] = nil
