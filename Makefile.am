@@ -11,7 +11,11 @@ dist_man_MANS = man/tjoin.1 man/tjoin-state.5 man/tjoin-cookbook.7 man/tjoin-for
 scriptsdir = $(docdir)/scripts
 scripts_DATA = testdata/scripts/alert.lua testdata/scripts/current.lua \
 	testdata/scripts/left-join.lua testdata/scripts/top-n.lua
-EXTRA_DIST = bootstrap lib/README testdata
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = cmd/completion/tjoin.bash
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = cmd/completion/_tjoin
+EXTRA_DIST = .ci/run bootstrap lib/README testdata
 CLEANFILES =
 ARFLAGS = cr
 

@@ -34,8 +34,7 @@ static void check_applicable(const struct words *words, struct error *error)
         const struct mode_entry *mode = words->stages[given->stage].mode;
         const char *argument = option_table[given->id].argument;
 
-        if (!(option_table[given->id].modes & mode->bit) ||
-            (mode->bit == IN_MERGE && given->side == RIGHT))
+        if (!mode_takes(mode, given->id, given->side))
             fail(error, "%s does not apply to %s", option_name(given->id, given->side).string,
                  mode->name);
         if (argument && !*given->value && (!strcmp(argument, "FILE") || !strcmp(argument, "DIR")))

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "words.h"
+
 enum { HELP_COLUMN = 30 };
 
 static void print_option(const struct option_entry *option)
@@ -69,4 +71,26 @@ void print_help(const struct mode_entry *mode)
            "are recognised.\n"
            "DUR is like 500ms, 30s, 1h30m, 2d, 0 or inf.\n"
            "Exit status: 0 done, 1 done and --fail-on found one, 2 trouble. See tjoin(1).\n");
+}
+
+static void list_spellings(const struct mode_entry *mode, enum option_id id)
+{
+    const struct option_entry *option = &option_table[id];
+    const char *argument = option->argument ? option->argument : "";
+
+    if (option->letter && mode_takes(mode, id, BOTH_SIDES))
+        printf("-%c:%s:%s\n", option->letter, argument, option->help);
+    for (int side = first_spelling(id); side <= BOTH_SIDES; side++)
+        if (mode_takes(mode, id, side))
+            printf("%s:%s:%s\n", option_name(id, side).string, argument, option->help);
+}
+
+void print_option_list(const struct mode_entry *mode)
+{
+    if (mode)
+        for (enum option_id id = 0; id < OPTION_COUNT; id++)
+            list_spellings(mode, id);
+    else
+        for (const struct mode_entry *entry = mode_table; entry->name; entry++)
+            printf("%s::%s\n", entry->name, entry->summary);
 }

@@ -71,8 +71,12 @@ static int execute(const struct command *command, struct console *console, struc
 /* Returns whether the words asked for help or the version, and nothing is left to do. */
 static bool inform(const struct words *words, struct error *error)
 {
+    const struct mode_entry *mode = words->stages[words->stage_count - 1].mode;
+
     if (words_find(words, 0, BOTH_SIDES, OPTION_HELP))
-        print_help(words->stages[words->stage_count - 1].mode);
+        print_help(mode);
+    else if (words_find(words, 0, BOTH_SIDES, OPTION_LIST_OPTIONS))
+        print_option_list(mode);
     else if (words_find(words, 0, BOTH_SIDES, OPTION_VERSION))
         puts("tjoin " PACKAGE_VERSION);
     else

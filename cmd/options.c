@@ -124,6 +124,7 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_QUIET] = {"quiet", 'q', NULL, IN_ALL, "no progress line and no summary"},
     [OPTION_VERBOSE] = {"verbose", 'v', NULL, IN_ALL, "show them even when not on a terminal"},
     [OPTION_HELP] = {"help", 'h', NULL, IN_ALL, "show this help"},
+    [OPTION_LIST_OPTIONS] = {"list-options", 0, NULL, IN_ALL, "list the modes, or a mode's options, for shells"},
     [OPTION_VERSION] = {"version", 0, NULL, IN_ALL, "show the version"},
 };
 /* clang-format on */

@@ -1,4 +1,4 @@
-/* The one table of modes and options, from which both the parser and --help are made. */
+/* The one table of modes and options, from which the parser, --help and completions are made. */
 #ifndef TJOIN_CMD_OPTIONS_H
 #define TJOIN_CMD_OPTIONS_H
 
@@ -114,10 +114,12 @@ enum option_id {
     OPTION_QUIET,
     OPTION_VERBOSE,
     OPTION_HELP,
+    OPTION_LIST_OPTIONS,
     OPTION_VERSION,
     OPTION_COUNT
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads */
 struct option_entry {
     const char *name;
     char letter;

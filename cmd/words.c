@@ -21,6 +21,16 @@ struct option_name option_name(enum option_id id, int side)
     return name;
 }
 
+int first_spelling(enum option_id id)
+{
+    return id < FIRST_JOIN_OPTION ? LEFT : BOTH_SIDES;
+}
+
+bool mode_takes(const struct mode_entry *mode, enum option_id id, int side)
+{
+    return option_table[id].modes & mode->bit && !(mode->bit == IN_MERGE && side == RIGHT);
+}
+
 static void make_tables(struct getopt_tables *tables)
 {
     char *shorts = stpcpy(tables->shorts, "-:"); /* operands in order, and errors left to us */
@@ -29,7 +39,7 @@ static void make_tables(struct getopt_tables *tables)
     for (int id = 0; id < OPTION_COUNT; id++) {
         const struct option_entry *entry = &option_table[id];
 
-        for (int side = id < FIRST_JOIN_OPTION ? LEFT : BOTH_SIDES; side <= BOTH_SIDES; side++) {
+        for (int side = first_spelling(id); side <= BOTH_SIDES; side++) {
             tables->names[count] = option_name(id, side);
             tables->longs[count] = (struct option){
                 tables->names[count].string + 2, entry->argument ? required_argument : no_argument,

@@ -42,4 +42,8 @@ struct option_name {
 };
 struct option_name option_name(enum option_id id, int side);
 
+/* The spellings of an option are those from this side up to BOTH_SIDES. */
+int first_spelling(enum option_id id);
+bool mode_takes(const struct mode_entry *mode, enum option_id id, int side);
+
 #endif

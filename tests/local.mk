@@ -8,7 +8,7 @@ tests_unit_time_test_SOURCES = tests/unit/time_test.c $(unit_support)
 LDADD = libtjoin.a -lcmocka -ljansson
 
 EXTRA_DIST += .clang-format .clang-tidy tests/run tests/helpers.bash tests/live.bash \
-	tests/shim/fault.bash tests/shim/fault.c
+	tests/press_tab.py tests/shim/fault.bash tests/shim/fault.c
 CLEANFILES += tests/shim/fault.so
 
 # Without CFLAGS, which may ask for a sanitizer.
@@ -21,9 +21,13 @@ dist-hook:
 	cp $(srcdir)/tests/*.bats $(distdir)/tests
 	cp $(srcdir)/tests/reference/*.py $(distdir)/tests/reference
 
+# `make check SUITES='$(srcdir)/tests/usage.bats'` runs fewer, and so does distcheck.
+SUITES = $(srcdir)/tests/reference $(srcdir)/tests/*.bats $(unit_tests)
 check-local: tests/shim/fault.so tjoin libtjoin.a $(check_PROGRAMS)
-	@TJOIN=$(abs_builddir)/tjoin $(srcdir)/tests/run \
-	    $(srcdir)/tests/reference $(srcdir)/tests/*.bats $(unit_tests)
+	@TJOIN=$(abs_builddir)/tjoin $(srcdir)/tests/run $(SUITES)
+
+installcheck-local:
+	$(srcdir)/testdata/demo $(DESTDIR)$(bindir)/tjoin
 
 # Not part of check: it needs Java, and Apache Flink's jars.
 EXTRA_DIST += tests/flink/check tests/flink/cases.bash tests/flink/compare.py \
@@ -39,7 +43,7 @@ find_c_files = find $(srcdir)/cmd $(srcdir)/lib $(srcdir)/tests -name '*.[ch]'
 format:
 	$(find_c_files) | xargs clang-format -i
 
-lint: lint-format lint-tidy lint-shell
+lint: lint-format lint-tidy lint-shell lint-man
 
 lint-format:
 	$(find_c_files) | xargs clang-format --dry-run --Werror
@@ -51,6 +55,11 @@ lint-tidy:
 
 lint-shell:
 	cd $(srcdir) && { grep -rlE '^#!.*/(env )?(sh|bash|bats)$$' bootstrap .ci testdata tests; \
-	    find tests -name '*.bash'; } | xargs shellcheck
+	    find cmd tests -name '*.bash'; } | xargs shellcheck
 
-.PHONY: check-flink demo format lint lint-format lint-tidy lint-shell
+# Whether other packages' pages are found depends on the machine. Ours are found in man/.
+lint-man:
+	cd $(srcdir)/man && ! mandoc -Tlint *.[1-8] 2>&1 | \
+	    grep -vP 'referenced manual not found: Xr (?!tjoin)|outdated mandoc.db'
+
+.PHONY: check-flink demo format lint lint-format lint-tidy lint-shell lint-man
