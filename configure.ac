@@ -27,6 +27,8 @@ dnl Only GCC takes the second flag, which keeps the archive readable by any ar.
 TJOIN_TRY_FLAGS([-flto=auto -ffat-lto-objects])
 dnl A vector load of two words that were just stored one by one stalls the CPU.
 TJOIN_TRY_FLAGS([-fno-tree-slp-vectorize])
+dnl Clang, unlike GCC, warns of members left to zero even in an initialiser with designators.
+AC_CHECK_DECL([__clang__], [TUNING="$TUNING -Wno-missing-field-initializers"])
 AC_SUBST([TUNING])
 
 AC_ARG_ENABLE([simd], [AS_HELP_STRING([--disable-simd], [use no x86 vector instructions])])
