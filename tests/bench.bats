@@ -19,8 +19,7 @@ pretend_duckdb() {
 @test "every case of the table writes rows" {
     local cases=(--rows 300) count
 
-    tjoin process --script "$ROOT/tests/bench/paid.lua" -k k -t ts orders.csv 2>&1 |
-        grep -q 'built without' && cases+=(--skip process)
+    has_lua || cases+=(--skip process)
     bench "${cases[@]}" --print-command
     count=$(wc -l <stdout)
     ((count >= 50))

@@ -10,6 +10,10 @@ DAY=2027-01-02
 JOIN=(interval -k k -t ts --between "0,15m")
 
 setup() {
+    enter_with_samples
+}
+
+enter_with_samples() {
     cd "$BATS_TEST_TMPDIR" || return
     put orders.csv id,k,ts "o1,a,${DAY}T10:00:00Z" "o2,b,${DAY}T10:01:00Z" "o3,c,${DAY}T10:02:00Z"
     put payments.csv id,k,ts "p1,a,${DAY}T10:01:00Z" "p2,d,${DAY}T10:03:00Z" \
@@ -141,9 +145,13 @@ scattered() {
             } }'
 }
 
+has_lua() {
+    [[ $(tjoin process --script /dev/null /dev/null 2>&1) != *'built without'* ]]
+}
+
+# Not for setup_file, where bats 1.8 takes a skip for a failure.
 needs_lua() {
-    [[ $(tjoin process --script /dev/null /dev/null 2>&1) != *'built without'* ]] ||
-        skip "tjoin was built without Lua"
+    has_lua || skip "tjoin was built without Lua"
 }
 
 # counts_are FILE INPUT 'OUTCOME=COUNT ...': those that are not 0, in the order of the statistics.

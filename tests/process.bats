@@ -8,8 +8,9 @@ SCRIPTS=$ROOT/testdata/scripts
 PROCESS=(process --script s.lua "${BY_SECOND[@]}")
 STREAMED=("${BY_SECOND[@]}" --max-delay 5s)
 
-setup_file() {
+setup() {
     needs_lua
+    enter_with_samples
 }
 
 # script LINE...: s.lua, with S for a second, and say(), which writes a row of words.
