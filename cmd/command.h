@@ -23,9 +23,13 @@ void print_flink_sql(const struct words *words, const struct plan *plan, struct 
 /* For command.c. */
 void read_side(struct asker asker, struct side_plan *side);
 void read_live(struct asker asker, struct input_options *input);
+void read_lookup(struct asker asker, struct stage_plan *stage);
 void read_process(struct asker asker, struct stage_plan *stage);
 void read_state(struct asker asker, struct plan *plan);
 void read_shard(struct asker asker, struct plan *plan);
 void read_join(struct asker asker, struct stage_plan *stage);
+
+/* The number of fields in a list, which may be NULL. */
+size_t count_parts(const char *list);
 
 #endif

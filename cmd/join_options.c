@@ -3,7 +3,7 @@
 
 enum { EXCLUDE_LOWER = 1, EXCLUDE_UPPER = 2, MOST_WINDOWS = 100000 };
 
-static size_t count_parts(const char *list)
+size_t count_parts(const char *list)
 {
     size_t count = list != NULL;
 
@@ -159,10 +159,12 @@ void read_join(struct asker asker, struct stage_plan *stage)
     join->lower = -join->upper;
     join->is_right_first =
         !has_time(stage, RIGHT) && stage->sides[RIGHT].input.idle_timeout == TIME_MAX;
-    if (stage->has_right)
+    if (mode->bit == IN_LOOKUP)
+        read_lookup(asker, stage);
+    if (stage->has_right && (mode->bit != IN_LOOKUP || join->lookup.table))
         check_keys(asker, stage, mode->bit & (IN_BROADCAST | IN_INSPECT));
     check_times(asker, stage, mode->bit);
-    if (mode->bit & (IN_TEMPORAL | IN_BROADCAST) &&
+    if (mode->bit & (IN_TEMPORAL | IN_BROADCAST | IN_LOOKUP) &&
         (join->kind == JOIN_RIGHT || join->kind == JOIN_FULL))
         fail(asker.error, "--join right and --join full do not apply to %s", mode->name);
     if (join->trace && !stage->sides[LEFT].input.key)

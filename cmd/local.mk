@@ -9,6 +9,7 @@ tjoin_SOURCES = \
 	cmd/input_options.c \
 	cmd/join_options.c \
 	cmd/live_options.c \
+	cmd/lookup_options.c \
 	cmd/machine.c \
 	cmd/machine.h \
 	cmd/main.c \

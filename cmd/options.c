@@ -28,6 +28,11 @@ const struct mode_entry mode_table[] = {
      "pair all records of a key, whatever their times",
      "# every order with its customer\n"
      "tjoin regular -k customer_id --join left orders.csv customers.csv"},
+    {"lookup", IN_LOOKUP, &lookup_mode, "LEFT STORE",
+     "pair each record with its rows in a database",
+     "# STORE is sqlite:PATH, postgresql://..., mysql://..., redis://... or\n"
+     "# exec:COMMAND, as tjoin-lookup(7) describes them\n"
+     "tjoin lookup -k user_id --table users orders.csv postgresql://db/shop"},
     {"process", IN_PROCESS, &process_mode, "LEFT [RIGHT]",
      "run a Lua script over the records, with state and timers",
      "# custom logic, as tjoin-process(7) describes it\n"
@@ -70,8 +75,8 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_NAME] = {"name", 0, "NAME", IN_ALL, "the input's name; default left, right, right2..."},
 
     [OPTION_NO_KEY] = {"no-key", 0, NULL, IN_JOINS | IN_PROCESS, "join on time alone"},
-    [OPTION_JOIN] = {"join", 0, "inner|left|right|full|semi|anti", IN_JOINS, "the kind of join; default inner"},
-    [OPTION_ON] = {"on", 0, "EXPR", IN_JOINS, "a further condition on a pair"},
+    [OPTION_JOIN] = {"join", 0, "inner|left|right|full|semi|anti", IN_JOINS | IN_LOOKUP, "the kind of join; default inner"},
+    [OPTION_ON] = {"on", 0, "EXPR", IN_JOINS | IN_LOOKUP, "a further condition on a pair"},
     [OPTION_BETWEEN] = {"between", 0, "LO,HI", IN_INTERVAL | IN_RECONCILE | IN_INSPECT, "LO <= right time - left time <= HI"},
     [OPTION_WITHIN] = {"within", 0, "DUR", IN_INTERVAL | IN_RECONCILE | IN_INSPECT, "the same as --between -DUR,DUR"},
     [OPTION_EXCLUSIVE] = {"exclusive", 0, "lower|upper|both", IN_INTERVAL | IN_RECONCILE, "leave out that bound itself"},
@@ -91,13 +96,23 @@ const struct option_entry option_table[OPTION_COUNT] = {
     [OPTION_DELETE_IF] = {"delete-if", 0, "EXPR", IN_TEMPORAL | IN_BROADCAST, "such a RIGHT record deletes"},
     [OPTION_RULE_ID] = {"rule-id", 0, "F[,F]...", IN_BROADCAST, "a rule replaces the one with this id"},
     [OPTION_RULE_CONDITION] = {"rule-condition", 0, "F", IN_BROADCAST, "the field that holds a rule's own expression"},
+    [OPTION_TABLE] = {"table", 0, "NAME", IN_LOOKUP, "the SQL table to look in"},
+    [OPTION_QUERY] = {"query", 0, "SQL", IN_LOOKUP, "or a query, with a ? for each field of the key"},
+    [OPTION_KEY_PREFIX] = {"key-prefix", 0, "TEXT", IN_LOOKUP, "what comes before each key in Redis"},
+    [OPTION_CACHE_ROWS] = {"cache-rows", 0, "N", IN_LOOKUP, "the size of the cache; default 100000"},
+    [OPTION_CACHE_TTL] = {"cache-ttl", 0, "DUR", IN_LOOKUP, "ask again DUR after an answer; default 1m"},
+    [OPTION_CACHE_IDLE] = {"cache-idle", 0, "DUR", IN_LOOKUP, "ask again if an answer lay unused for DUR"},
+    [OPTION_NO_CACHE_MISSING] = {"no-cache-missing", 0, NULL, IN_LOOKUP, "ask again for a key that had no rows"},
+    [OPTION_LOOKUP_BATCH] = {"lookup-batch", 0, "N", IN_LOOKUP, "the most keys in flight; default 1000"},
+    [OPTION_LOOKUP_TIMEOUT] = {"lookup-timeout", 0, "DUR", IN_LOOKUP, "the longest wait for the store; default 30s"},
+    [OPTION_LOOKUP_RETRIES] = {"lookup-retries", 0, "N", IN_LOOKUP, "reconnect and try again N times; default 3"},
     [OPTION_SCRIPT] = {"script", 0, "FILE", IN_PROCESS, "the Lua script"},
     [OPTION_TTL] = {"ttl", 0, "DUR", IN_REGULAR | IN_PROCESS, "forget a record, or an idle key's state, after DUR"},
     [OPTION_TRACE] = {"trace", 0, "KEY", IN_INSPECT, "show why this key's records match or not"},
 
-    [OPTION_LEFT_UNMATCHED] = {"left-unmatched", 0, "FILE", IN_JOINS | IN_PROCESS, "LEFT's unmatched records, as read"},
+    [OPTION_LEFT_UNMATCHED] = {"left-unmatched", 0, "FILE", IN_JOINS | IN_LOOKUP | IN_PROCESS, "LEFT's unmatched records, as read"},
     [OPTION_RIGHT_UNMATCHED] = {"right-unmatched", 0, "FILE", IN_JOINS | IN_PROCESS, "RIGHT's unmatched records, as read"},
-    [OPTION_UNMATCHED] = {"unmatched", 0, "FILE", IN_JOINS | IN_PROCESS, "both sides' unmatched, as padded rows"},
+    [OPTION_UNMATCHED] = {"unmatched", 0, "FILE", IN_JOINS | IN_LOOKUP | IN_PROCESS, "both sides' unmatched, as padded rows"},
     [OPTION_LEFT_LATE] = {"left-late", 0, "FILE", IN_WRITERS, "LEFT's late records, as read"},
     [OPTION_RIGHT_LATE] = {"right-late", 0, "FILE", IN_JOINS | IN_PROCESS, "RIGHT's late records, as read"},
     [OPTION_LATE] = {"late", 0, "FILE", IN_WRITERS, "all late records, as padded rows"},

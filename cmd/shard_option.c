@@ -12,7 +12,8 @@ static bool keeps_key(const struct stage_plan *stage)
     struct text key = text_of(stage->sides[LEFT].input.key);
 
     for (int side = LEFT; side <= stage[-1].has_right; side++)
-        if (text_alike(key, text_of(stage[-1].sides[side].input.key)))
+        if (stage[-1].sides[side].input.key &&
+            text_alike(key, text_of(stage[-1].sides[side].input.key)))
             return true;
     return false;
 }

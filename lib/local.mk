@@ -104,6 +104,8 @@ libtjoin_a_SOURCES = \
 	lib/join/interval.c \
 	lib/join/joiner.c \
 	lib/join/joiner.h \
+	lib/join/lookup.c \
+	lib/join/lookup.h \
 	lib/join/many.c \
 	lib/join/mode.h \
 	lib/join/nearest.c \
@@ -118,6 +120,24 @@ libtjoin_a_SOURCES = \
 	lib/join/temporal.c \
 	lib/join/timeout.h \
 	lib/join/window.c \
+	lib/lookup/cache.c \
+	lib/lookup/cache.h \
+	lib/lookup/client.c \
+	lib/lookup/client.h \
+	lib/lookup/exec.c \
+	lib/lookup/mysql.c \
+	lib/lookup/options.h \
+	lib/lookup/placeholders.c \
+	lib/lookup/placeholders.h \
+	lib/lookup/postgresql.c \
+	lib/lookup/redis.c \
+	lib/lookup/rows.c \
+	lib/lookup/rows.h \
+	lib/lookup/sql.c \
+	lib/lookup/sql.h \
+	lib/lookup/sqlite.c \
+	lib/lookup/url.c \
+	lib/lookup/url.h \
 	lib/output/advice.c \
 	lib/output/advice.h \
 	lib/output/csv_rows.c \
@@ -145,6 +165,7 @@ libtjoin_a_SOURCES = \
 	lib/run/build.c \
 	lib/run/link.c \
 	lib/run/link.h \
+	lib/run/looked_up.c \
 	lib/run/memory.c \
 	lib/run/pipeline.h \
 	lib/run/plan.h \

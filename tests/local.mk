@@ -8,7 +8,7 @@ tests_unit_time_test_SOURCES = tests/unit/time_test.c $(unit_support)
 LDADD = libtjoin.a -lcmocka -ljansson
 
 EXTRA_DIST += .clang-format .clang-tidy tests/run tests/helpers.bash tests/live.bash \
-	tests/press_tab.py tests/shim/fault.bash tests/shim/fault.c
+	tests/lookup.bash tests/server tests/press_tab.py tests/shim/fault.bash tests/shim/fault.c
 CLEANFILES += tests/shim/fault.so
 
 # Without CFLAGS, which may ask for a sanitizer.

@@ -66,6 +66,12 @@ replays() {
     replays testdata/examples < <(literal_blocks "$ROOT/man/tjoin-process.7")
 }
 
+@test "the examples in tjoin-lookup(7)" {
+    ! tjoin lookup -k k --table t orders.csv sqlite:absent 2>&1 | grep -q 'built without' ||
+        skip "built without SQLite"
+    replays testdata/examples < <(literal_blocks "$ROOT/man/tjoin-lookup.7")
+}
+
 @test "the cookbook's crontab line speaks up only on a night that needs attention" {
     cp -R --no-preserve=mode "$ROOT/testdata/examples" books
     mkdir bin

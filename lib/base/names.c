@@ -55,6 +55,15 @@ bool names_contain(const struct names *names, struct text exact)
     return find_only(names, exact, text_equal) != NAME_ABSENT;
 }
 
+bool names_lead_to(const struct names *names, struct text path)
+{
+    for (const char *end = text_end(path); end;
+         end = memrchr(path.data, '.', (size_t)(end - path.data)))
+        if (names_find(names, text_between(path.data, end)) >= 0)
+            return true;
+    return false;
+}
+
 bool names_equal(const struct names *a, const struct names *b)
 {
     for (size_t i = 0; i < a->count && i < b->count; i++)

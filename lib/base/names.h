@@ -21,6 +21,9 @@ enum { NAME_ABSENT = -1, NAME_AMBIGUOUS = -2 };
 /* The index of the exact name, else of the only one that differs in case or outer spaces. */
 int names_find(const struct names *names, struct text name);
 bool names_contain(const struct names *names, struct text exact);
+
+/* Whether one of them is the name, or the start of it as a path. */
+bool names_lead_to(const struct names *names, struct text path);
 bool names_equal(const struct names *a, const struct names *b);
 
 /* The name that `wanted` could be a slip for, or NULL. */

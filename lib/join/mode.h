@@ -34,7 +34,7 @@ struct mode {
 };
 
 extern const struct mode interval_mode, eager_mode, reconcile_mode, nearest_mode, many_mode,
-    window_mode, session_mode, temporal_mode, broadcast_mode, process_mode, merge_mode,
+    window_mode, session_mode, temporal_mode, broadcast_mode, lookup_mode, process_mode, merge_mode,
     inspect_mode;
 
 /* Whether a deadline has passed. At the end, all have. */

@@ -3,6 +3,7 @@
 #define TJOIN_JOIN_OPTIONS_H
 
 #include "base/names.h"
+#include "lookup/options.h"
 #include "record/record.h"
 
 enum join_kind { JOIN_INNER, JOIN_LEFT, JOIN_RIGHT, JOIN_FULL, JOIN_SEMI, JOIN_ANTI };
@@ -45,6 +46,7 @@ struct join_options {
     bool is_right_first; /* all of RIGHT comes before any of LEFT */
     struct window_options window;
     struct temporal_options temporal;
+    struct lookup_options lookup;
     struct process_options process;
 };
 

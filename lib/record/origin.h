@@ -16,6 +16,7 @@ struct dialect {
     char newline[3];
     struct buffer header; /* as it was read; empty if there is none */
     struct names columns; /* for JSON, those of the first record */
+    bool is_table;        /* JSON with just those columns, as a SQL store gives */
 };
 
 void dialect_free(struct dialect *dialect);

@@ -109,11 +109,28 @@ void build_stages(struct run *run)
          last_stage(run)->plan->join.mode == &process_mode);
     for (size_t i = 0; i < run->context.catalog.input_count && !failed(run->error); i++)
         intake_open(&run->intakes[i], run->error);
+    build_lookups(run);
     for (size_t i = 0; i < run->plan->stage_count && !failed(run->error); i++)
         add_feeds(run, &run->stages[i]);
     for (size_t i = 0; i < run->context.catalog.input_count; i++)
         if (run->intakes[i].unique)
             run->intakes[i].unique->remembers_all = run->context.goes_on && !run->is_live;
+}
+
+void check_columns(struct run *run, const struct input *input, const struct names *columns,
+                   const char *source)
+{
+    for (size_t i = 0; i < input->names.count; i++) {
+        const struct field *field = &input->fields[i];
+        struct buffer list = {0};
+
+        if (!field->option || names_lead_to(columns, field->name))
+            continue;
+        names_describe(columns, field->name, "columns", &list);
+        fail(run->error, "%s: no column %s for %s; %s", source, quote(field->name).string,
+             field->option, buffer_string(&list));
+        buffer_free(&list);
+    }
 }
 
 void check_names(struct run *run, bool is_at_end)
@@ -123,6 +140,7 @@ void check_names(struct run *run, bool is_at_end)
             scope_check(link_scope(stage->link), is_at_end);
         scope_check(&stage->joiner.scope, is_at_end);
         check_script_names(run, stage);
+        check_lookup_names(run, stage, is_at_end);
     }
     scope_check(&run->output_shape.scope, is_at_end);
 }

@@ -40,6 +40,10 @@ void build_stages(struct run *run);
 /* Looks for names that no input has, as scope_check does. */
 void check_names(struct run *run, bool is_at_end);
 
+/* The same for an input that has no files, and just these columns. `source` is for messages. */
+void check_columns(struct run *run, const struct input *input, const struct names *columns,
+                   const char *source);
+
 /* Names and opens every output, and connects the stages to them. The inputs' syntax is known. */
 bool route_outputs(struct run *run);
 
@@ -52,6 +56,11 @@ bool build_script(struct run *run, struct stage *stage, struct row_type pair,
                   struct row_type *made);
 void check_script_names(struct run *run, const struct stage *stage);
 void route_script(struct run *run, struct stage *stage);
+
+/* For the stages that look up in a store. */
+void build_lookups(struct run *run);
+bool connect_lookups(struct run *run);
+void check_lookup_names(struct run *run, const struct stage *stage, bool is_at_end);
 
 /* Whether the records that a side sets aside have somewhere to go. */
 bool route_has_late(const struct plan *plan, const struct stage_plan *stage, enum side side);

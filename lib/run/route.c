@@ -31,8 +31,9 @@ static bool make_directories(const char *path, struct error *error)
 
 static enum output_format format_of_input(const struct run *run, size_t input)
 {
-    return catalog_model(&run->context.catalog, input)->syntax == SYNTAX_JSON ? OUTPUT_NDJSON
-                                                                              : OUTPUT_CSV;
+    const struct dialect *model = catalog_model(&run->context.catalog, input);
+
+    return model->syntax == SYNTAX_JSON && !model->is_table ? OUTPUT_NDJSON : OUTPUT_CSV;
 }
 
 /* `path` is NULL for a file that is yet to be named. */
@@ -138,7 +139,7 @@ static void route_stage(struct run *run, struct stage *stage)
                             ? add_rows(run, plan->late, NULL, "", &stage->row_shape)
                             : add_side(run, stage, LEFT, plan->late, "");
 
-    for (enum side side = LEFT; side <= RIGHT; side++) {
+    for (enum side side = LEFT; side <= (plan->join.mode == &lookup_mode ? LEFT : RIGHT); side++) {
         const struct side_plan *own = &plan->sides[side];
 
         if (plan->has_right || (side == LEFT && plan->join.mode == &process_mode))
@@ -170,16 +171,22 @@ static struct sink *add_main_output(struct run *run, const char *path)
     return add_rows(run, path, "matched", "", &run->output_shape);
 }
 
+static void spare_path(const struct run *run, const char *path)
+{
+    struct infile file = {.path = path};
+
+    if (path && stat(path, &file.status) == 0)
+        outputs_spare(&run->outputs, &file);
+}
+
 static bool spare_inputs(const struct run *run)
 {
     for (size_t i = 0; i < run->context.catalog.input_count; i++)
         for (size_t j = 0; j < run->intakes[i].feed_count; j++)
             outputs_spare(&run->outputs, &run->intakes[i].feeds[j].file);
     for (const struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
-        struct infile script = {.path = stage->plan->join.process.script};
-
-        if (script.path && stat(script.path, &script.status) == 0)
-            outputs_spare(&run->outputs, &script);
+        spare_path(run, stage->plan->join.process.script);
+        spare_path(run, stage->plan->join.lookup.path);
     }
     return !failed(run->error);
 }

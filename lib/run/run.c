@@ -58,6 +58,8 @@ bool run_is_live(const struct run *run)
 
 static enum progress start(struct run *run)
 {
+    if (!connect_lookups(run))
+        return STOPPED;
     for (size_t i = 0; i < run->context.catalog.input_count; i++) {
         enum progress progress = intake_start(&run->intakes[i], run->error);
 

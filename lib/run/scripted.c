@@ -95,33 +95,13 @@ bool build_script(struct run *run, struct stage *stage, struct row_type pair, st
     return true;
 }
 
-/* A field's name, or the start of a path. */
-static bool is_in_columns(const struct names *columns, struct text name)
-{
-    for (const char *end = text_end(name); end;
-         end = memrchr(name.data, '.', (size_t)(end - name.data)))
-        if (names_find(columns, text_between(name.data, end)) >= 0)
-            return true;
-    return false;
-}
-
 void check_script_names(struct run *run, const struct stage *stage)
 {
     const struct script *script = script_in(stage);
-    const struct input *input = script ? script->outputs->input : NULL;
 
-    for (size_t i = 0; input && i < input->names.count; i++) {
-        const struct names *columns = &script->outputs->origin->dialect.columns;
-        const struct field *field = &input->fields[i];
-        struct buffer list = {0};
-
-        if (!field->option || is_in_columns(columns, field->name))
-            continue;
-        names_describe(columns, field->name, "columns", &list);
-        fail(run->error, "%s: no column %s for %s; %s", script->path, quote(field->name).string,
-             field->option, buffer_string(&list));
-        buffer_free(&list);
-    }
+    if (script && script->outputs->input)
+        check_columns(run, script->outputs->input, &script->outputs->origin->dialect.columns,
+                      script->path);
 }
 
 void route_script(struct run *run, struct stage *stage)

@@ -30,8 +30,7 @@ static bool has_shown_columns(const struct intake *intake)
     return false;
 }
 
-/* JSON has no header, so a mistyped name shows only at the end. */
-static bool check_fields_seen(struct intake *intake, struct error *error)
+bool intake_check_fields(struct intake *intake, struct error *error)
 {
     const struct dialect *model = catalog_model(&intake->context->catalog, intake->index);
 
@@ -62,7 +61,7 @@ int64_t intake_end_file(struct intake *intake, struct error *error)
     /* With no records it lacks no field, even if an earlier run's file is its model. */
     if (is_last && !has_shown_columns(intake))
         intake->seen = UINT64_MAX;
-    if (failed(error) || (is_last && !check_fields_seen(intake, error)))
+    if (failed(error) || (is_last && !intake_check_fields(intake, error)))
         return TIME_MIN;
     if (is_last && context->goes_on && input_has_time(&intake->input))
         return intake->counts->watermark = MAX(intake->counts->watermark, context->until);

@@ -61,6 +61,9 @@ enum progress intake_start(struct intake *intake, struct error *error);
  * holds time back for the files of the next run. */
 int64_t intake_end_file(struct intake *intake, struct error *error);
 
+/* For the end: JSON has no header, so a mistyped name shows only then. */
+bool intake_check_fields(struct intake *intake, struct error *error);
+
 /* The pool has been stopped. */
 void intake_free(struct intake *intake);
 

@@ -102,6 +102,8 @@ static bool may_have(const struct scope *scope, const struct reference *referenc
 
     if (model->columns.count == 0 || input_computes(&intake->input, text_of(reference->name)))
         return true;
+    if (model->is_table)
+        return names_lead_to(&model->columns, text_of(reference->name));
     if (model->syntax == SYNTAX_CSV)
         return names_find(&model->columns, text_of(reference->name)) != NAME_ABSENT;
     return !is_at_end || intake_has_seen(intake, (size_t)reference->fields[input]);

@@ -19,3 +19,9 @@ EXTRA_DIST += tests/bench/process.py
 bench-process: tjoin$(EXEEXT) tests/bench/generate$(EXEEXT)
 	$(AM_V_at)"$${PYTHON:-python3}" -B $(srcdir)/tests/bench/process.py \
 		--tjoin ./tjoin$(EXEEXT) --generate tests/bench/generate$(EXEEXT) $(BENCH_FLAGS)
+
+EXTRA_DIST += tests/bench/lookup.py
+.PHONY: bench-lookup
+bench-lookup: tjoin$(EXEEXT)
+	$(AM_V_at)"$${PYTHON:-python3}" -B $(srcdir)/tests/bench/lookup.py --tjoin ./tjoin$(EXEEXT) \
+		$(BENCH_FLAGS)
