@@ -78,6 +78,9 @@ reads() {
     reads in
     put in '{"ID":"p1","K":"a"," Ts":1}' '{"Id":"p2","k":"b","K":"c","TS":2}'
     reads in
+    put in ΠΟΣΟΣ,ADI 1,2
+    succeeds merge --select 'ποσος as a, adı as b' in
+    holds stdout a,b 1,2
     put in id,TS,Ts p1,1,2
     fails merge -t ts in
     says "more than one column"
@@ -99,6 +102,28 @@ reads() {
     done
 }
 
+@test "bytes that are not of the encoding spoil their own record and no other" {
+    # Half a surrogate pair, a code beyond Unicode, and a pair that iconv stops after, not before.
+    for case in 'UTF-16LE:\x00\xd8' 'UTF-32BE:\x00\x11\x00\x00' 'CP949:\xa2\xe8' 'CP1252:\x81'; do
+        encoding=${case%:*}
+        {
+            printf 'id,ts\nbad,1' | iconv -t "$encoding" && printf %b "${case#*:}"
+            printf '\ngood,2\nlast,3' | iconv -t "$encoding" && printf %b "${case#*:}"
+        } >in
+        for size in 1 65536; do
+            TJOIN_READ_SIZE=$size succeeds merge --encoding "$encoding" --rejects rejects in
+            holds stdout id,ts good,2
+            json_is rejects '[.line, .raw]' $'[2,"bad,1\xef\xbf\xbd"]\n[4,"last,3\xef\xbf\xbd"]'
+        done
+    done
+}
+
+@test "a last letter that iconv holds back for an accent is not lost" {
+    printf 'id\nabc' >in
+    succeeds merge --encoding CP1258 in
+    holds stdout id abc
+}
+
 @test "JSON in UTF-16 needs --encoding too" {
     printf '{"id":"p%d","k":"%s","ts":%d}\r\n' 1 a 1 2 b 2 | iconv -t UTF-16LE >in
     fails merge in
@@ -111,6 +136,8 @@ reads() {
     reads in 'skip-lines=^(#|Total)'
     succeeds merge --skip-lines '^(#|Total)' --stats stats.json in
     json_is stats.json '.inputs.left | [.read, .filtered]' '[5,3]'
+    put in $'# d\xe9j\xe0 vu' id,k,ts p1,a,1 $'\xe9 # vu' p2,b,2
+    reads in 'skip-lines=vu$'
     put in '// exported' '{"id":"p1","k":"a","ts":1}' '{"id":"p2","k":"b","ts":2}'
     reads in skip-lines=^//
     fails merge -t ts in

@@ -359,6 +359,23 @@ follow_log() {
     done
 }
 
+@test "zstd and gzip may pause inside a frame, however busy the other pipe is" {
+    for tool in zstd gzip; do
+        start_piped regular -k k --eager "${IDS[@]}" left right
+        printf 'id,k\nl1,a\n' | "$tool" >packed
+        head -c -4 packed >left
+        send right id,k
+        for i in $(seq 40); do
+            send right "r$i,a"
+            appears "l1,r$i"
+        done
+        tail -c 4 packed >left
+        hang_up
+        ends 0
+        rm left right
+    done
+}
+
 @test "a bad record stops a live run though the other pipe is silent" {
     start_piped interval "${NEAR[@]}" left right
     send right $HEADER

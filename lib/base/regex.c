@@ -6,9 +6,13 @@
 #include "base/memory.h"
 
 enum { FIRST_STACK = 32 * 1024, LARGEST_STACK = 16 * 1024 * 1024 };
+enum { LARGEST_HEAP_KIB = 256 * 1024 }; /* of the interpreter, whose default is 20 GB */
 
 struct regex {
     pcre2_code *code;
+    /* For text that is not UTF-8. It is interpreted, since the machine code that PCRE2 10.42 makes
+     * for this option finds no \D, \S or \W beyond ASCII. */
+    pcre2_code *lenient;
     uint32_t group_count;
     struct quoted pattern;
 };
@@ -31,31 +35,42 @@ static struct cause cause_of(int status)
     return cause;
 }
 
-struct regex *regex_compile(struct text pattern, struct error *error)
+static pcre2_code *compile(struct text pattern, uint32_t options, struct error *error)
 {
-    const uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C;
     int status;
     PCRE2_SIZE offset;
     pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size, options, &status, &offset, NULL);
+        pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size,
+                      options | PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, &status, &offset, NULL);
 
-    if (!code) {
+    if (!code)
         fail(error, "%s is not a regular expression: %s", quote(pattern).string,
              cause_of(status).string);
+    return code;
+}
+
+struct regex *regex_compile(struct text pattern, struct error *error)
+{
+    struct regex *regex = xmalloc(sizeof *regex);
+
+    *regex = (struct regex){.code = compile(pattern, 0, error),
+                            .lenient = compile(pattern, PCRE2_MATCH_INVALID_UTF, error),
+                            .pattern = quote(pattern)};
+    if (!regex->code || !regex->lenient) {
+        regex_free(regex);
         return NULL;
     }
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* where this fails, PCRE2 interprets */
-
-    struct regex *regex = xmalloc(sizeof *regex);
-    *regex = (struct regex){.code = code, .pattern = quote(pattern)};
-    pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &regex->group_count);
+    pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE); /* where this fails, PCRE2 interprets */
+    pcre2_pattern_info(regex->code, PCRE2_INFO_CAPTURECOUNT, &regex->group_count);
     return regex;
 }
 
 void regex_free(struct regex *regex)
 {
-    if (regex)
-        pcre2_code_free(regex->code);
+    if (!regex)
+        return;
+    pcre2_code_free(regex->code);
+    pcre2_code_free(regex->lenient);
     free(regex);
 }
 
@@ -72,6 +87,7 @@ struct matcher *matcher_new(void)
     matcher->context = allocated(pcre2_match_context_create(NULL));
     matcher->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL);
     pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
+    pcre2_set_heap_limit(matcher->context, LARGEST_HEAP_KIB);
     return matcher;
 }
 
@@ -93,8 +109,10 @@ enum match regex_match(const struct regex *regex, struct matcher *matcher, struc
         matcher->data = allocated(pcre2_match_data_create_from_pattern(regex->code, NULL));
     }
 
-    int status = pcre2_match(regex->code, (PCRE2_SPTR)text.data, text.size, 0, 0, matcher->data,
-                             matcher->context);
+    bool is_valid = text_valid_prefix(text) == text.size;
+    int status =
+        pcre2_match(is_valid ? regex->code : regex->lenient, (PCRE2_SPTR)text.data, text.size, 0,
+                    is_valid ? PCRE2_NO_UTF_CHECK : 0, matcher->data, matcher->context);
     if (status >= 0)
         return MATCH_FOUND;
     if (status == PCRE2_ERROR_NOMATCH)

@@ -61,7 +61,7 @@ static int32_t take_lowercase(struct text *text)
     *text = text_after(*text, size ? size : 1);
     if (code < 0x80)
         return code >= 'A' && code <= 'Z' ? code + ('a' - 'A') : code;
-    return utf8proc_tolower(code);
+    return utf8proc_tolower(utf8proc_toupper(code)); /* Σ has two lower cases */
 }
 
 bool text_alike(struct text a, struct text b)

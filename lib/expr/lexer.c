@@ -193,6 +193,10 @@ void lexer_advance(struct lexer *lexer)
     lexer->previous_end = token_end(lexer);
     lexer->unquoted.size = 0;
     lexer->token = text_between(rest.data, scan(lexer, rest).data);
+
+    size_t valid = text_valid_prefix(lexer->token);
+    if (valid < lexer->token.size)
+        lexer_fail(lexer, lexer->token.data + valid, "this byte is not UTF-8");
 }
 
 bool lexer_is(const struct lexer *lexer, const char *spelling)

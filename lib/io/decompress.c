@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -29,6 +30,7 @@ struct decompressor {
     char *input;
     struct text pending;
     bool inside_frame;
+    bool may_hold_output; /* the codec filled all the room that it last had */
     const char *fault;
     ZSTD_DCtx *zstd;
     z_stream *gzip;
@@ -44,6 +46,8 @@ static const char *decode_zstd(struct decompressor *self, ZSTD_outBuffer *out)
                                ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
     }
     size_t status = ZSTD_decompressStream(self->zstd, out, &in);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+        out_of_memory();
     self->pending = text_after(self->pending, in.pos);
     self->inside_frame = status != 0;
     return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
@@ -63,6 +67,8 @@ static const char *decode_gzip(struct decompressor *self, ZSTD_outBuffer *out)
     stream->avail_out = (uInt)out->size;
 
     int status = inflate(stream, Z_SYNC_FLUSH);
+    if (status == Z_MEM_ERROR)
+        out_of_memory();
     out->pos = out->size - stream->avail_out;
     self->pending = (struct text){(const char *)stream->next_in, stream->avail_in};
     self->inside_frame = status != Z_STREAM_END;
@@ -138,9 +144,11 @@ static ssize_t refill(struct decompressor *self, struct error *error)
 static ssize_t read_compressed(struct decompressor *self, ZSTD_outBuffer out, struct error *error)
 {
     while (!self->fault) {
-        /* With no input left, a codec may still hold output. */
-        if (self->pending.size || self->inside_frame)
+        /* zstd takes it for a fault if it is called again and again with nothing to do. */
+        if (self->pending.size || self->may_hold_output) {
             self->fault = self->codec->decode(self, &out);
+            self->may_hold_output = self->inside_frame && out.pos == out.size;
+        }
         if (out.pos)
             return (ssize_t)out.pos;
         if (self->pending.size == 0 && !self->fault) {

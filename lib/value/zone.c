@@ -109,15 +109,15 @@ static void add_change(struct zone *zone, struct zone_change change)
         add_era(zone, change.time, change.setting);
 }
 
+/* The rule stands between two line feeds. Later versions may have more after them. */
 static bool add_footer(struct zone *zone, struct text footer)
 {
+    const char *end = take(&footer, '\n') ? memchr(footer.data, '\n', footer.size) : NULL;
     struct zone_rule rule;
 
-    if (footer.size < 2 || footer.data[0] != '\n' || footer.data[footer.size - 1] != '\n')
-        return false;
-    if (footer.size == 2)
+    if (end == footer.data)
         return true;
-    if (!zone_rule_parse((struct text){footer.data + 1, footer.size - 2}, &rule))
+    if (!end || !zone_rule_parse(text_between(footer.data, end), &rule))
         return false;
     for (int year = FIRST_RULED_YEAR; rule.has_summer && year <= LAST_RULED_YEAR; year++) {
         struct zone_change changes[2];

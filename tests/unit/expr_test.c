@@ -284,6 +284,8 @@ static void text_is_unicode(void **state)
         {"'5%' like '5!%' escape '!' and '5x' not like '5!%' escape '!'", "true"},
         {"a like '%9%9%9%9%9%9%9%9%9%9%9%9%9%9%9%9%9%9%9%9%x'", "false", NINES NINES},
         {"regexp_matches(a, '(?i)^É.$')", "true", "é日"},
+        {"regexp_matches(a, '^\\D\\S\\W$')", "true", "é日€"},
+        {"regexp_extract(a, '\\S+')", "café", "café noir"},
         {"regexp_matches(a, 'b')", "true",
          "\xff"
          "b"},
@@ -333,6 +335,7 @@ static void errors_point_at_the_column(void **state)
         {"a and or b", "!column 7: expected a value, but found 'or'"},
         {"a b", "!column 3: expected an operator"},
         {"(a", "!column 3: expected ')'"},
+        {"a = 'caf\xe9'", "!column 9: this byte is not UTF-8"},
         {"a = 'x", "!column 5: this quote is never closed"},
         {"a > 15m", "!column 5: '15m' is not a number"},
         {"1 < a < 3", "!column 7: comparisons can't be chained"},

@@ -411,6 +411,8 @@ static void zone_files_are_read_from_tzdir_and_checked(void **state)
     char *path = xprintf("%s/Own", directory);
     write_zone(path, "AAA0BBB,J60,100");
     CHECK(NULL, "Own", by_day);
+    write_zone(path, "AAA0BBB,J60,100\nwhat a later version adds");
+    CHECK(NULL, "Own", by_day);
     write_zone(path, "AAA0BBB,0/0,J365/25");
     CHECK(NULL, "Own", all_year);
     write_zone(path, "AAA0BBB,M13.1.0,M10.5.0");
