@@ -159,6 +159,7 @@ libtjoin_a_SOURCES = \
 	lib/record/key.h \
 	lib/record/origin.c \
 	lib/record/origin.h \
+	lib/record/record.c \
 	lib/record/record.h \
 	lib/record/row.c \
 	lib/record/row.h \

@@ -128,6 +128,10 @@ static inline bool record_has_key(const struct record *record, struct text key)
     return record->key_size == key.size && lanes_equal(record_key(record).data, key.data, key.size);
 }
 
+/* For a record from a file: whether it is inside `room` bytes, and all that it points to inside it.
+ */
+bool record_is_whole(const struct record *record, size_t room);
+
 /* What a record is made from. The key and the values may lie inside `raw` or anywhere else. */
 struct draft {
     int64_t time;

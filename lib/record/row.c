@@ -32,3 +32,22 @@ void row_unpack(const struct record *packed, struct row *row)
         next += row->parts[i] ? row->parts[i]->size : 0;
     }
 }
+
+bool row_is_whole(const struct record *packed, size_t part_count)
+{
+    const struct packed_row *head = (const void *)record_text(packed);
+    struct text rest = record_raw(packed);
+
+    if (rest.size < sizeof *head || head->part_count != part_count || head->present == 0 ||
+        head->present >> part_count)
+        return false;
+    rest = text_after(rest, sizeof *head);
+    for (uint32_t left = head->present; left; left &= left - 1) {
+        const struct record *part = (const void *)rest.data;
+
+        if (!record_is_whole(part, rest.size))
+            return false;
+        rest = text_after(rest, part->size);
+    }
+    return true;
+}

@@ -42,6 +42,9 @@ static inline const struct record *row_first(const struct row *row)
 void row_pack(const struct row *row, size_t part_count, struct buffer *raw);
 void row_unpack(const struct record *packed, struct row *row);
 
+/* Whether a whole record from a file is a packed row of that many parts, each of them whole. */
+bool row_is_whole(const struct record *packed, size_t part_count);
+
 /* Makes `record` the LEFT of a row whose RIGHT is input `right`. NULL pads it. */
 static inline void row_set_left(struct row *row, size_t right, const struct record *record)
 {

@@ -20,16 +20,43 @@ struct loader {
     struct buffer packed;
 };
 
+/* A checksum shows only that the file is as it was written, by whatever wrote it. */
+static bool is_of_input(const struct loader *loader, const struct record *record, size_t input)
+{
+    const struct run *run = loader->run;
+    uint32_t saved_id = record_origin(record);
+
+    if (saved_id >= loader->index.origin_id_count || record->flags & (RECORD_ROW | RECORD_EVENT))
+        return false;
+    return run->context.catalog.origins[loader->index.origin_ids[saved_id]]->input == input &&
+           (loader->index.has_other_slots[input] ||
+            record->slot_count >= run->intakes[input].input.slots.count);
+}
+
+static bool is_of_stage(const struct loader *loader, const struct stage *stage,
+                        const struct record *record)
+{
+    struct row row = {0};
+
+    if (record_side(record) == RIGHT)
+        return stage->plan->has_right && is_of_input(loader, record, stage->joiner.right);
+    if (!stage->link)
+        return is_of_input(loader, record, 0);
+    if (!(record->flags & RECORD_ROW) || record->flags & RECORD_EVENT ||
+        !row_is_whole(record, stage->joiner.right))
+        return false;
+    row_unpack(record, &row);
+    for (size_t i = 0; i < stage->joiner.right; i++)
+        if (row.parts[i] && !is_of_input(loader, row.parts[i], i))
+            return false;
+    return true;
+}
+
 static struct record *renew_part(struct loader *loader, struct record *record)
 {
     struct run *run = loader->run;
-    uint32_t saved_id = record_origin(record);
 
-    if (saved_id >= loader->index.origin_id_count) {
-        fail_damaged(run->error);
-        return record;
-    }
-    record->place = place_of(loader->index.origin_ids[saved_id], record_line(record));
+    record->place = place_of(loader->index.origin_ids[record_origin(record)], record_line(record));
 
     const struct origin *origin = catalog_origin(&run->context.catalog, record);
     struct parser **parser = &loader->parsers[origin->input];
@@ -72,6 +99,11 @@ static bool next_page(struct loader *loader)
 
 static struct record *renew(struct loader *loader, struct stage *stage, struct record *saved)
 {
+    if (!is_of_stage(loader, stage, saved)) {
+        fail_damaged(loader->run->error);
+        return saved;
+    }
+
     struct record *record =
         saved->flags & RECORD_ROW ? renew_row(loader, stage, saved) : renew_part(loader, saved);
 
@@ -139,7 +171,8 @@ static void load_own(struct loader *loader, struct stage *stage)
 
             if (!(record->flags & RECORD_MARKED))
                 record = renew(loader, stage, record);
-            stage->plan->join.mode->restore(stage->mode_state, record);
+            if (!failed(loader->run->error))
+                stage->plan->join.mode->restore(stage->mode_state, record);
         }
     }
 }

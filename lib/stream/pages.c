@@ -1,6 +1,7 @@
 #include "stream/pages.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <zstd.h>
 
 #include "io/fd.h"
@@ -75,12 +76,31 @@ static bool list_items(struct batch *batch, char *plain, struct page_head head)
             return false;
         memcpy(&item->time, plain, sizeof item->time);
         item->record = (struct record *)(plain + sizeof item->time);
-        if (item->record->size > left - sizeof item->time || item->record->size % 8)
+        if (!record_is_whole(item->record, left - sizeof item->time))
             return false;
         batch->flags |= item->record->flags;
         plain += sizeof item->time + item->record->size;
     }
     return true;
+}
+
+static off_t size_of(int fd)
+{
+    struct stat status;
+
+    return fstat(fd, &status) == 0 ? status.st_size : 0;
+}
+
+/* The sizes are checked before any room is made for them. */
+static bool read_frame(struct pager *pager, int fd, off_t *offset, struct page_head head)
+{
+    errno = EBADMSG;
+    if (head.count > head.plain_size / sizeof(struct record) ||
+        (head.packed_size > CHUNK_SIZE && head.packed_size > size_of(fd) - *offset))
+        return false;
+    return read_at(fd, offset, buffer_reserve(&pager->packed, head.packed_size),
+                   head.packed_size) &&
+           ZSTD_getFrameContentSize(pager->packed.data, head.packed_size) == head.plain_size;
 }
 
 bool pager_read(struct pager *pager, int fd, off_t *offset, struct batch *batch)
@@ -91,7 +111,7 @@ bool pager_read(struct pager *pager, int fd, off_t *offset, struct batch *batch)
         return false;
     if (head.count == 0)
         return true;
-    if (!read_at(fd, offset, buffer_reserve(&pager->packed, head.packed_size), head.packed_size))
+    if (!read_frame(pager, fd, offset, head))
         return false;
     if (!pager->decompressor)
         pager->decompressor = allocated(ZSTD_createDCtx());
