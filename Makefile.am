@@ -23,3 +23,4 @@ include cmd/local.mk
 include lib/local.mk
 include tests/local.mk
 include tests/bench/local.mk
+include tests/fuzz/local.mk
