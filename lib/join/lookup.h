@@ -12,9 +12,9 @@ struct lookup;
 struct lookup *lookup_new(struct joiner *joiner, struct intake *right);
 
 /* Connects, unless it has done so. */
-bool lookup_connect(struct lookup *lookup);
+bool lookup_connect(struct lookup *self);
 
 /* Where the rows come from. */
-const struct origin *lookup_origin(const struct lookup *lookup);
+const struct origin *lookup_origin(const struct lookup *self);
 
 #endif
