@@ -197,12 +197,13 @@ static int emit(lua_State *L)
     return 0;
 }
 
-static void push_new_output(lua_State *L, char *name)
+static void push_new_output(lua_State *L, const char *name)
 {
     struct script *script = script_of(L);
 
     RESERVE(script->outputs, script->output_capacity, script->output_count + 1);
-    script->outputs[script->output_count] = (struct script_output){.name = name};
+    script->outputs[script->output_count] =
+        (struct script_output){.name = name ? xstrdup(name) : NULL};
     lua_pushinteger(L, (lua_Integer)script->output_count++);
     lua_pushcclosure(L, emit, 1);
 }
@@ -241,7 +242,7 @@ static int declare_side(lua_State *L)
     luaL_argcheck(L, *name && !strpbrk(name, "=/"), 1, "a name is not empty, and has no = or /");
     for (size_t i = 1; i < script->output_count; i++)
         luaL_argcheck(L, strcmp(name, script->outputs[i].name) != 0, 1, "declared already");
-    push_new_output(L, xstrdup(name));
+    push_new_output(L, name);
     if (has_columns)
         declare_columns(L, &script->outputs[script->output_count - 1], 2);
     return 1;

@@ -173,8 +173,8 @@ static struct cell *begin_call(struct script *script, enum handler handler, stru
  * that is served from the front would take quadratic time. Its front is looked for first. */
 static bool has_content(lua_State *L, struct cell *state)
 {
-    for (uint64_t step = 0; state && step < state->front; step = 2 * step + 1) {
-        if (lua_rawgeti(L, -1, (lua_Integer)(state->front + step)) != LUA_TNIL) {
+    for (lua_Integer step = 0; state && step < state->front; step = 2 * step + 1) {
+        if (lua_rawgeti(L, -1, state->front + step) != LUA_TNIL) {
             state->front += (uint32_t)step;
             return true;
         }
