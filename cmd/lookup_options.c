@@ -57,7 +57,7 @@ static bool read_address(struct asker asker, struct stage_plan *stage)
 
     const char *rest = strchrnul(lookup->address, ':') + 1;
     lookup->path = lookup->driver == &sqlite_driver ? rest : NULL;
-    lookup->name = lookup->path ? lookup->address : lookup->driver->name;
+    lookup->name = lookup->driver == &sqlite_driver ? lookup->address : lookup->driver->name;
     return *rest || fail(asker.error, "something must follow %s", lookup->address);
 }
 
