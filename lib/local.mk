@@ -234,6 +234,8 @@ libtjoin_a_SOURCES = \
 	lib/stream/silence.h \
 	lib/stream/spill.c \
 	lib/stream/spill.h \
+	lib/stream/strands.c \
+	lib/stream/strands.h \
 	lib/stream/subject.c \
 	lib/stream/unique.c \
 	lib/stream/unique.h \

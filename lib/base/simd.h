@@ -16,6 +16,8 @@
 /* Also for a function that only prefetches: GCC sees no effect in a call to one, and drops it. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+#define UNLIKELY(condition) __builtin_expect(!!(condition), false)
+
 #define LANES ((size_t)16)
 typedef signed char lanes __attribute__((vector_size(16)));
 

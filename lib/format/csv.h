@@ -40,10 +40,9 @@ size_t csv_filled_width(const struct csv_fields *fields);
 /* A field of a plain row, without its quotes. */
 static inline struct value csv_plain_value(const char *begin, const char *end)
 {
-    size_t quotes = begin < end && *begin == '"';
-    uint32_t size = (uint32_t)((size_t)(end - begin) - 2 * quotes);
-
-    return (struct value){begin + quotes, size, size ? VALUE_TEXT : VALUE_NULL};
+    if (*begin == '"' && begin < end)
+        begin++, end--;
+    return (struct value){begin, (uint32_t)(end - begin), begin < end ? VALUE_TEXT : VALUE_NULL};
 }
 
 /* Adds a field, which is followed by PADDING readable bytes, in quotes if it would not be read back

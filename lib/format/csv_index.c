@@ -101,13 +101,25 @@ ALWAYS_INLINE uint64_t parity_portable(uint64_t bits)
     return bits;
 }
 
-ALWAYS_INLINE void list_portable(uint16_t *out, uint64_t bits, unsigned base)
+/* `lowest` may give anything for no bits. */
+ALWAYS_INLINE void list_with(uint64_t (*lowest)(uint64_t bits), uint16_t *out, uint64_t bits,
+                             unsigned base)
 {
     do {
 #pragma GCC unroll 8
         for (int i = 0; i < 8; i++, bits &= bits - 1)
-            *out++ = (uint16_t)(base + (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 63));
+            *out++ = (uint16_t)(base + lowest(bits));
     } while (bits);
+}
+
+ALWAYS_INLINE uint64_t lowest_portable(uint64_t bits)
+{
+    return (uint64_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+}
+
+ALWAYS_INLINE void list_portable(uint16_t *out, uint64_t bits, unsigned base)
+{
+    list_with(lowest_portable, out, bits, base);
 }
 
 static void index_portable(struct csv_index *index, struct text text, char delimiter)
@@ -141,9 +153,19 @@ AVX2 static inline uint64_t parity_clmul(uint64_t bits)
         _mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)bits), _mm_set1_epi8(-1), 0));
 }
 
+AVX2 static inline uint64_t lowest_bmi(uint64_t bits)
+{
+    return _tzcnt_u64(bits);
+}
+
+AVX2 static inline void list_bmi(uint16_t *out, uint64_t bits, unsigned base)
+{
+    list_with(lowest_bmi, out, bits, base);
+}
+
 AVX2 static void index_avx2(struct csv_index *index, struct text text, char delimiter)
 {
-    index_with((struct kernel){find_avx2, parity_clmul, list_portable}, index, text, delimiter);
+    index_with((struct kernel){find_avx2, parity_clmul, list_bmi}, index, text, delimiter);
 }
 
 AVX512 static inline uint64_t find_avx512(const char *bytes, char a, char b)

@@ -1,4 +1,5 @@
 /* CSV rows as records: from the index while it has them, else framed one by one. */
+#include "base/memory.h"
 #include "format/lines.h"
 #include "format/scanner.h"
 
@@ -53,37 +54,114 @@ static enum scan_result next_framed(struct scanner *scanner)
     return take_fields(scanner, frame.is_strict);
 }
 
+/* Where the index has got to. */
+struct cursor {
+    size_t row;
+    size_t mark;
+    const char *start;
+};
+
+/* Returns the row at the cursor and its number of fields, and moves on to the next. */
+ALWAYS_INLINE struct text step(const struct scanner *scanner, struct cursor *cursor, size_t *width)
+{
+    size_t last = scanner->index->rows[cursor->row];
+    struct text row = text_between(cursor->start, scanner->indexed + scanner->index->marks[last]);
+    size_t ending = *text_end(row) == '\n'
+                        ? 1
+                        : line_end_size(text_between(text_end(row), text_end(scanner->rest)));
+
+    *width = last + 1 - cursor->mark;
+    *cursor = (struct cursor){cursor->row + ending, last + ending, text_end(row) + ending};
+    return row;
+}
+
+static void move_to(struct scanner *scanner, struct cursor cursor, size_t lines)
+{
+    scanner->row = cursor.row;
+    scanner->mark = cursor.mark;
+    scanner->rest = text_between(cursor.start, text_end(scanner->rest));
+    scanner->line = scanner->point.line;
+    scanner->point.line += lines;
+}
+
+/* Of nothing but separators and empty quotes. */
+ALWAYS_INLINE bool may_be_blank(struct text row, size_t width, char delimiter)
+{
+    return row.size < 3 * width && (!row.size || *row.data == delimiter || *row.data == '"');
+}
+
+/* A run holds only rows in which scanner_next and --skip-lines would find nothing. */
+static const char *end_of_run(const struct scanner *scanner)
+{
+    const struct format_options *options = scanner->layout->options;
+    size_t most = options->skip ? 0 : MIN(options->max_record_size, scanner->rest.size);
+
+    return MIN(scanner->valid_end, scanner->rest.data + most);
+}
+
+/* Lists the ordinary rows that come next, and the first mark of each. */
+static size_t take_run(struct scanner *scanner, uint16_t *firsts)
+{
+    const struct dialect *dialect = &scanner->layout->dialect;
+    size_t count = 0, columns = dialect->columns.count, row_count = scanner->index->row_count;
+    struct cursor cursor = {scanner->row, scanner->mark, scanner->rest.data};
+    const char *end = end_of_run(scanner);
+
+    for (; count < LONGEST_RUN && cursor.row < row_count; count++) {
+        struct cursor after = cursor;
+        size_t width;
+        struct text row = step(scanner, &after, &width);
+
+        if (width != columns || may_be_blank(row, width, dialect->delimiter) ||
+            (after.start > end && count))
+            break;
+        scanner->run.raws[count] = row;
+        firsts[count] = (uint16_t)cursor.mark;
+        cursor = after;
+    }
+    move_to(scanner, cursor, count);
+    scanner->run.next = 1;
+    return scanner->run.count = count;
+}
+
+static void take_column(struct scanner *scanner, size_t field, const uint16_t *firsts)
+{
+    int column = scanner->layout->column_of[field];
+    const char *base = scanner->indexed;
+    const uint16_t *marks = scanner->index->marks;
+    size_t count = scanner->run.count, stride = scanner->field_count;
+    struct value *value = scanner->table + field;
+
+    for (size_t i = 0; column < 0 && i < count; i++, value += stride)
+        *value = MISSING_VALUE;
+    for (size_t i = 0; column == 0 && i < count; i++, value += stride)
+        *value = csv_plain_value(scanner->run.raws[i].data, base + marks[firsts[i]]);
+    for (size_t i = 0; column > 0 && i < count; i++, value += stride) {
+        const uint16_t *end = marks + column + firsts[i];
+
+        *value = csv_plain_value(base + end[-1] + 1, base + *end);
+    }
+}
+
 static enum scan_result next_indexed(struct scanner *scanner)
 {
-    const struct layout *layout = scanner->layout;
-    const char *base = scanner->indexed, *start = scanner->rest.data;
-    const uint16_t *marks = scanner->index->marks + scanner->mark;
-    size_t width = scanner->index->rows[scanner->row] + 1 - scanner->mark;
-    struct text row = text_between(start, base + marks[width - 1]);
-    size_t ending =
-        row.data[row.size] == '\n' ? 1 : line_end_size(text_after(scanner->rest, row.size));
+    uint16_t firsts[LONGEST_RUN];
 
-    scanner->raw = row;
-    scanner->line = scanner->point.line++;
-    scanner->row += ending;
-    scanner->mark += width + ending - 1;
-    pass(scanner, row.size + ending);
-
-    /* A row this short may be nothing but separators and empty quotes. */
-    if (width != layout->dialect.columns.count || row.size < 3 * width) {
-        csv_split_plain(&scanner->fields, row, layout->dialect.delimiter);
-        return take_fields(scanner, true);
+    if (take_run(scanner, firsts)) {
+        for (size_t field = 0; field < scanner->field_count; field++)
+            take_column(scanner, field, firsts);
+        scanner->raw = scanner->run.raws[0];
+        scanner->flags = RECORD_TIDY | RECORD_PLAIN;
+        return SCAN_RECORD;
     }
-    scanner->flags = RECORD_TIDY | RECORD_PLAIN;
-    for (size_t i = 0; i < layout->field_count; i++) {
-        int column = layout->column_of[i];
 
-        scanner->values[i] = column < 0
-                                 ? MISSING_VALUE
-                                 : csv_plain_value(column ? base + marks[column - 1] + 1 : start,
-                                                   base + marks[column]);
-    }
-    return SCAN_RECORD;
+    struct cursor cursor = {scanner->row, scanner->mark, scanner->rest.data};
+    size_t width;
+
+    scanner->raw = step(scanner, &cursor, &width);
+    move_to(scanner, cursor, 1);
+    csv_split_plain(&scanner->fields, scanner->raw, scanner->layout->dialect.delimiter);
+    return take_fields(scanner, true);
 }
 
 static bool refill_index(struct scanner *scanner)

@@ -5,15 +5,20 @@
 #include "base/memory.h"
 #include "format/lines.h"
 
-void scanner_init(struct scanner *scanner, struct value *values, struct budget *budget)
+void scanner_init(struct scanner *scanner, size_t field_count, struct budget *budget)
 {
-    *scanner = (struct scanner){.values = values,
+    struct value *table = xcalloc(LONGEST_RUN * field_count, sizeof *table);
+
+    *scanner = (struct scanner){.values = table,
+                                .table = table,
+                                .field_count = field_count,
                                 .index = xmalloc(sizeof *scanner->index),
                                 .finder.strings.budget = budget};
 }
 
 void scanner_free(struct scanner *scanner)
 {
+    free(scanner->table);
     free(scanner->index);
     csv_fields_free(&scanner->fields);
     json_finder_free(&scanner->finder);
@@ -64,6 +69,7 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
     scanner->valid_end = text.data + text_valid_prefix(text);
     scanner->has_returns = layout->framing != FRAMING_CSV && memchr(text.data, '\r', text.size);
     scanner->indexed = NULL;
+    scanner->run.count = 0;
     if (layout->framing == FRAMING_CSV)
         scanner->next = csv_next;
     else if (layout->framing == FRAMING_CONSOLE)
@@ -75,6 +81,18 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
         scanner->matcher = matcher_new();
     if (layout->options->skip && layout_is_line_based(layout))
         scanner->next = skip_or_next;
+}
+
+void scanner_stop(struct scanner *scanner)
+{
+    struct plain_rows *run = &scanner->run;
+
+    if (run->next < run->count) {
+        scanner->rest = text_between(run->raws[run->next].data, text_end(scanner->rest));
+        scanner->point.line = scanner->line + 1;
+    }
+    scanner->indexed = NULL;
+    run->count = 0;
 }
 
 static enum scan_result refuse_size(struct scanner *scanner)

@@ -25,19 +25,31 @@ enum scan_result {
     SCAN_NOTHING, /* a blank line; never returned by scanner_next */
 };
 
+enum { LONGEST_RUN = 64 };
+
+/* Rows on consecutive lines that were found in one go, and are handed out one by one. */
+struct plain_rows {
+    size_t next;
+    size_t count;
+    struct text raws[LONGEST_RUN];
+};
+
 struct scanner {
     /* The record just found. All of it holds until the next call. */
     struct text raw;
     uint64_t line;
     unsigned flags;
     struct text body;          /* if RECORD_BODY */
-    struct value *values;      /* the caller's array, by field */
+    struct value *values;      /* by field; the caller may change them */
     struct error error;        /* with no place; the caller clears it */
     struct value message_key;  /* if RECORD_BODY; these stand in for what a tombstone lacks */
     struct value message_time; /* in milliseconds since the epoch */
 
     struct text rest;
     struct scan_point point; /* of `rest` */
+    struct plain_rows run;
+    size_t field_count;
+    struct value *table; /* the values of each record of the run in turn */
 
     const struct layout *layout;
     enum scan_result (*next)(struct scanner *scanner);
@@ -59,12 +71,15 @@ struct scanner {
     struct json_members key_members;
 };
 
-void scanner_init(struct scanner *scanner, struct value *values, struct budget *budget);
+void scanner_init(struct scanner *scanner, size_t field_count, struct budget *budget);
 void scanner_free(struct scanner *scanner);
 
 /* `text` is followed by PADDING bytes, and ends in CR only if it is the file's last. */
 void scanner_start(struct scanner *scanner, const struct layout *layout, struct text text,
                    struct scan_point point, bool is_last);
+
+/* For a scan that ends early: makes `rest` all that follows the record just found. */
+void scanner_stop(struct scanner *scanner);
 
 /* What the key of the message just found says of a key field: the member of that name, if the key
  * is a JSON object, else the whole key if the field is the only one. */
@@ -84,6 +99,14 @@ static inline enum scan_result scanner_next(struct scanner *scanner)
 {
     enum scan_result result;
 
+    if (scanner->run.next < scanner->run.count) {
+        scanner->raw = scanner->run.raws[scanner->run.next++];
+        scanner->line++;
+        scanner->flags = RECORD_TIDY | RECORD_PLAIN;
+        scanner->values += scanner->field_count;
+        return SCAN_RECORD;
+    }
+    scanner->values = scanner->table;
     do
         result = scanner->next(scanner);
     while (result == SCAN_NOTHING);

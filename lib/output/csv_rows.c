@@ -80,22 +80,29 @@ static void add_cells(struct writer *writer, struct column_group *group,
         add_cell(writer, cells ? value_text(cells[i]) : TEXT(""));
 }
 
-void csv_add_record(struct writer *writer, struct column_group *group, const struct record *record)
+ALWAYS_INLINE bool add_verbatim(struct writer *writer, const struct column_group *group,
+                                const struct record *record)
 {
-    if (record && writer_dialect(writer, group, record)->delimiter == writer->delimiter &&
-        group->is_aligned && record->flags & RECORD_TIDY && writer->format != OUTPUT_EXCEL) {
-        struct text raw = record_raw(record);
-        char *out = buffer_reserve(writer->out, raw.size + 1);
+    if (!record || record_origin(record) != group->verbatim || !(record->flags & RECORD_TIDY))
+        return false;
+    struct text raw = record_raw(record);
+    char *out = buffer_reserve(writer->out, raw.size + 1);
 
-        memcpy(out, raw.data, raw.size);
-        out[raw.size] = writer->delimiter;
-        writer->out->size += raw.size + 1;
-    } else {
-        add_cells(writer, group, record);
-    }
+    writer->out->size += raw.size + 1;
+    out[raw.size] = writer->delimiter;
+    memcpy(out, raw.data, raw.size);
+    return true;
 }
 
-static void end_line(struct buffer *out, size_t start)
+void csv_add_record(struct writer *writer, struct column_group *group, const struct record *record)
+{
+    if (record)
+        writer_dialect(writer, group, record);
+    if (!add_verbatim(writer, group, record))
+        add_cells(writer, group, record);
+}
+
+ALWAYS_INLINE void end_line(struct buffer *out, size_t start)
 {
     if (out->size == start + 1) { /* a blank line would not be read as a row */
         out->size--;
@@ -111,10 +118,10 @@ static void add_row(struct writer *writer, const struct row *row)
     struct column_group *end = writer->groups + writer->shape->count;
 
     for (struct column_group *group = writer->groups; group < end; group++) {
-        if (group->element.kind == ELEMENT_RECORD)
-            csv_add_record(writer, group, row->parts[group->element.input]);
-        else
+        if (group->element.kind != ELEMENT_RECORD)
             add_cell(writer, value_text(writer_value(writer, &group->element, row)));
+        else if (!add_verbatim(writer, group, row->parts[group->element.input]))
+            csv_add_record(writer, group, row->parts[group->element.input]);
     }
     end_line(writer->out, start);
 }

@@ -75,6 +75,7 @@ static void add_column(struct writer *writer, struct column_group *group, struct
 void writer_settle(struct writer *writer, struct column_group *group, struct element element)
 {
     group->element = element;
+    group->verbatim = MAX_ORIGINS;
     if (element.kind != ELEMENT_RECORD) {
         add_column(writer, group, text_of(element.name));
         return;
@@ -111,6 +112,10 @@ void writer_switch_origin(const struct writer *writer, struct column_group *grou
     group->is_aligned = group->origin->dialect.syntax == SYNTAX_CSV &&
                         group->names.count == group->model->columns.count &&
                         names_equal(&group->origin->dialect.columns, &group->model->columns);
+    group->verbatim = group->is_aligned && group->origin->dialect.delimiter == writer->delimiter &&
+                              writer->format != OUTPUT_EXCEL
+                          ? group->origin->id
+                          : MAX_ORIGINS;
 }
 
 static int column_for(struct view *view, const struct column_group *group, size_t field)

@@ -25,7 +25,8 @@ struct column_group {
 
     /* Of the origin whose record was written last. */
     const struct origin *origin;
-    bool is_aligned; /* it is CSV with the model's columns */
+    bool is_aligned;   /* it is CSV with the model's columns */
+    uint32_t verbatim; /* its id if its tidy rows can be written as they are, else MAX_ORIGINS */
 };
 
 struct writer {

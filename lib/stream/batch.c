@@ -32,28 +32,34 @@ static int bit_width(uint64_t number)
     return 64 - __builtin_clzll(number | 1);
 }
 
-/* Returns false if the items are sorted already. */
-static bool choose_radix(const struct item *items, size_t count, struct radix *radix)
+struct extent {
+    int64_t least;
+    int64_t greatest;
+    uint64_t disorder;
+};
+
+static struct extent extent_of(const struct item *items, size_t count)
 {
-    size_t sorted = 1;
+    struct extent extent = {items->time, items->time, 0};
 
-    while (sorted < count && items[sorted - 1].time <= items[sorted].time)
-        sorted++;
-    if (sorted == count)
-        return false;
-
-    int64_t least = items[0].time, greatest = items[sorted - 1].time;
-    for (size_t i = sorted; i < count; i++) {
-        least = MIN(least, items[i].time);
-        greatest = MAX(greatest, items[i].time);
+    for (size_t i = 1; i < count; i++) {
+        extent.least = MIN(extent.least, items[i].time);
+        extent.greatest = MAX(extent.greatest, items[i].time);
+        extent.disorder = MAX(extent.disorder, (uint64_t)extent.greatest - (uint64_t)items[i].time);
     }
-    radix->least = (uint64_t)least;
-    radix->bits = MIN(bit_width(count) / 2 + 3, MOST_DIGIT_BITS);
-    radix->shift = MAX(bit_width((uint64_t)greatest - radix->least) - 2 * radix->bits, 0);
-    return true;
+    return extent;
 }
 
-static void sort_by_prefix(struct item *items, size_t count, struct item *spare, struct radix radix)
+static struct radix choose_radix(struct extent extent, size_t count)
+{
+    int bits = MIN(bit_width(count) / 2 + 3, MOST_DIGIT_BITS);
+    int width = bit_width((uint64_t)extent.greatest - (uint64_t)extent.least);
+
+    return (struct radix){(uint64_t)extent.least, MAX(width - 2 * bits, 0), bits};
+}
+
+static void sort_by_prefix(const struct item *items, size_t count, struct item *spare,
+                           struct item *out, struct radix radix)
 {
     uint32_t low[1 << MOST_DIGIT_BITS], high[1 << MOST_DIGIT_BITS];
     uint32_t mask = (1U << radix.bits) - 1, low_sum = 0, high_sum = 0;
@@ -75,43 +81,50 @@ static void sort_by_prefix(struct item *items, size_t count, struct item *spare,
     for (size_t i = 0; i < count; i++)
         spare[low[prefix_of(radix, items[i]) & mask]++] = items[i];
     for (size_t i = 0; i < count; i++)
-        items[high[prefix_of(radix, spare[i]) >> radix.bits]++] = spare[i];
+        out[high[prefix_of(radix, spare[i]) >> radix.bits]++] = spare[i];
 }
 
-void items_sort(struct item *items, size_t count, struct items *spare)
+/* `out` may be `items`. Returns their disorder. */
+static uint64_t sort_into(const struct item *items, size_t count, struct item *out,
+                          struct items *spare)
 {
-    struct radix radix;
+    struct extent extent = extent_of(items, count);
+    struct radix radix = choose_radix(extent, count);
 
-    if (count <= FEW) {
-        insertion_sort(items, count);
-        return;
+    if (count <= FEW || !extent.disorder) {
+        memmove(out, items, count * sizeof *out);
+        insertion_sort(out, extent.disorder ? count : 0);
+        return extent.disorder;
     }
-    if (!choose_radix(items, count, &radix))
-        return;
     RESERVE(spare->at, spare->capacity, count);
-    sort_by_prefix(items, count, spare->at, radix);
+    sort_by_prefix(items, count, spare->at, out, radix);
     for (size_t end = 1; end < count; end++) {
-        if (items[end - 1].time <= items[end].time)
+        if (out[end - 1].time <= out[end].time)
             continue;
-        uint64_t prefix = prefix_of(radix, items[end]);
+        uint64_t prefix = prefix_of(radix, out[end]);
         size_t start = end;
 
-        while (start > 0 && prefix_of(radix, items[start - 1]) == prefix)
+        while (start > 0 && prefix_of(radix, out[start - 1]) == prefix)
             start--;
-        while (end < count && prefix_of(radix, items[end]) == prefix)
+        while (end < count && prefix_of(radix, out[end]) == prefix)
             end++;
-        items_sort(items + start, end - start, spare);
+        sort_into(out + start, end - start, out + start, spare);
     }
+    return extent.disorder;
 }
 
-void batch_sort(struct batch *batch, const struct items *items, struct items *spare)
+void items_sort(struct items *items, struct items *spare)
 {
-    size_t size = items->count * sizeof(struct item);
+    if (items->count)
+        sort_into(items->at, items->count, items->at, spare);
+}
 
+uint64_t batch_sort(struct batch *batch, const struct items *items, struct items *spare)
+{
     batch->count = items->count;
     batch->flags = items->flags;
-    if (size == 0)
-        return;
-    batch->items = memcpy(arena_take(&batch->arena, size), items->at, size);
-    items_sort(batch->items, batch->count, spare);
+    if (items->count == 0)
+        return 0;
+    batch->items = arena_take(&batch->arena, items->count * sizeof(struct item));
+    return sort_into(items->at, items->count, batch->items, spare);
 }

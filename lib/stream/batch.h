@@ -21,7 +21,7 @@ static inline void items_add(struct items *items, int64_t time, struct record *r
 }
 
 /* Sorts by time, keeping the order of ties. `spare` is scratch space. */
-void items_sort(struct item *items, size_t count, struct items *spare);
+void items_sort(struct items *items, struct items *spare);
 
 /* In time order. It may be moved by assignment. */
 struct batch {
@@ -31,7 +31,8 @@ struct batch {
     unsigned flags;
 };
 
-/* Gives the batch a sorted copy of `items`, whose records are in its arena. */
-void batch_sort(struct batch *batch, const struct items *items, struct items *spare);
+/* Gives the batch a sorted copy of `items`, whose records are in its arena. Returns their disorder:
+ * the most that one of them is behind an earlier one. */
+uint64_t batch_sort(struct batch *batch, const struct items *items, struct items *spare);
 
 #endif

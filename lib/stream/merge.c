@@ -1,5 +1,5 @@
 /* Batches wait as sorted runs, in a heap by their first item. A release takes a prefix from each
- * run that has one, joins them in the order of ties, and sorts the lot by time. */
+ * run that has one, and interleaves them. */
 #include "stream/merge.h"
 
 #include <stdlib.h>
@@ -59,6 +59,7 @@ void merge_free(struct merge *merge)
     free(merge->runs.at);
     free(merge->feeds.at);
     free(merge->open);
+    free(merge->strands);
     free(merge->released.at);
     free(merge->spare.at);
 }
@@ -135,31 +136,34 @@ static size_t count_up_to(const struct run *run, struct position limit)
     return low;
 }
 
-static void release_prefix(struct items *released, struct batch *batch, size_t count)
+static struct strand take_prefix(struct batch *batch, size_t count)
 {
-    if (count == 0)
-        return;
-    RESERVE(released->at, released->capacity, released->count + count);
-    memcpy(released->at + released->count, batch->items, count * sizeof(struct item));
-    released->count += count;
-    released->flags |= batch->flags;
     batch->items += count;
     batch->count -= count;
+    return (struct strand){batch->items - count, batch->items};
 }
 
 static struct items *release_up_to(struct merge *merge, struct position limit)
 {
     struct items *released = &merge->released;
+    size_t strand_count = 0;
 
     close_runs(merge);
-    released->count = released->flags = 0;
-
     limit = open_runs(merge, limit);
     if (merge->open_count > 1)
         qsort(merge->open, merge->open_count, sizeof(struct run *), compare_order);
-    for (size_t i = 0; i < merge->open_count; i++)
-        release_prefix(released, &merge->open[i]->batch, count_up_to(merge->open[i], limit));
-    items_sort(released->at, released->count, &merge->spare);
+    RESERVE(merge->strands, merge->strand_capacity, merge->open_count);
+    released->flags = 0;
+    for (size_t i = 0; i < merge->open_count; i++) {
+        struct batch *batch = &merge->open[i]->batch;
+        size_t count = count_up_to(merge->open[i], limit);
+
+        if (count) {
+            merge->strands[strand_count++] = take_prefix(batch, count);
+            released->flags |= batch->flags;
+        }
+    }
+    strands_merge(merge->strands, strand_count, released, &merge->spare);
     return released;
 }
 

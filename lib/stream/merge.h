@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/heap.h"
 #include "stream/spill.h"
+#include "stream/strands.h"
 #include "value/instant.h"
 
 /* The bound of a feed that holds nothing back, but has not ended. */
@@ -42,6 +43,8 @@ struct merge {
     struct run **open; /* that the released items come from */
     size_t open_count;
     size_t open_capacity;
+    struct strand *strands; /* what each of them gave */
+    size_t strand_capacity;
     struct items released;
     struct items spare;
 };

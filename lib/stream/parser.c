@@ -10,9 +10,8 @@ struct parser {
     const struct input *input;
     struct scanner scanner;
     struct refiner *refiner;
-    struct value *values; /* by field */
-    struct value *slots;  /* and room for two more: a later time, and a body */
-    bool is_tombstone;    /* as it was read, not by --delete-if */
+    struct value *slots; /* and room for two more: a later time, and a body */
+    bool is_tombstone;   /* as it was read, not by --delete-if */
     struct time_cache time_cache;
     struct timestamp timestamp;
     struct buffer key;
@@ -34,11 +33,10 @@ struct parser *parser_new(const struct input *input, struct budget *budget)
     struct parser *parser = xcalloc(1, sizeof *parser);
 
     parser->input = input;
-    parser->known_time = TIME_MIN;
+    parser->known_time = parser->timestamp.time = TIME_MIN;
     view_init(&parser->view, budget);
-    parser->values = xcalloc(input->names.count, sizeof(struct value));
     parser->slots = xcalloc(input->slots.count + 2, sizeof(struct value));
-    scanner_init(&parser->scanner, parser->values, budget);
+    scanner_init(&parser->scanner, input->names.count, budget);
     parser->refiner = refiner_new(input, &parser->scanner, peek_time, parser, budget);
     return parser;
 }
@@ -52,7 +50,6 @@ void parser_free(struct parser *parser)
     buffer_free(&parser->time);
     free(parser->spare.at);
     free(parser->slots);
-    free(parser->values);
     free(parser);
 }
 
@@ -63,7 +60,7 @@ static bool refuse_null_time(struct parser *parser, int field)
     struct names members = {0};
     struct buffer list = {0};
 
-    if (parser->values[field].type != VALUE_MISSING)
+    if (parser->scanner.values[field].type != VALUE_MISSING)
         return fail(&scanner->error, "the time in %s is empty", quote(name).string);
     for (size_t i = 0; i < scanner->finder.top.count; i++)
         names_add(&members,
@@ -75,92 +72,107 @@ static bool refuse_null_time(struct parser *parser, int field)
     return false;
 }
 
-static struct text join_time_fields(struct parser *parser)
+static bool join_time_fields(struct parser *parser)
 {
     const struct field_list *fields = &parser->input->time;
+    const struct value *values = parser->scanner.values;
 
     parser->time.size = 0;
     for (size_t i = 0; i < fields->count; i++) {
+        if (value_is_null(values[fields->at[i]]))
+            return refuse_null_time(parser, fields->at[i]);
         if (i)
             buffer_add_char(&parser->time, ' ');
-        buffer_add_text(&parser->time, value_text(parser->values[fields->at[i]]));
+        buffer_add_text(&parser->time, value_text(values[fields->at[i]]));
     }
-    return buffer_text(&parser->time);
+    return true;
 }
 
 /* A deleted row may still have its time, but that is not when it was deleted. */
-static bool read_tombstone_time(struct parser *parser, struct draft *draft)
+static bool read_tombstone_time(struct parser *parser)
 {
     struct scanner *scanner = &parser->scanner;
 
     if (value_is_null(scanner->message_time))
         return fail(&scanner->error, "a tombstone takes the time of its message, which has none");
-    if (!timestamp_parse(parser->input->tombstone_format, &(struct time_cache){0},
-                         value_text(scanner->message_time), &parser->timestamp, &scanner->error))
-        return false;
-    draft->time = parser->timestamp.time;
-    return true;
+    bool is_read =
+        timestamp_parse(parser->input->tombstone_format, &(struct time_cache){0},
+                        value_text(scanner->message_time), &parser->timestamp, &scanner->error);
+    parser->timestamp.flags = 0;
+    return is_read;
 }
 
-ALWAYS_INLINE bool read_time(struct parser *parser, struct draft *draft)
+/* Sets `parser->timestamp`, unless the input has no time. */
+ALWAYS_INLINE bool read_time(struct parser *parser)
 {
-    const struct field_list *fields = &parser->input->time;
+    const struct input *input = parser->input;
+    struct value value =
+        input->time.count == 1 ? parser->scanner.values[*input->time.at] : NULL_VALUE;
+    struct text text = value_text(value);
 
-    if (fields->count == 0)
-        return true;
-    if (parser->is_tombstone && parser->input->tombstone_format)
-        return read_tombstone_time(parser, draft);
-    for (size_t i = 0; i < fields->count; i++)
-        if (value_is_null(parser->values[fields->at[i]]))
-            return refuse_null_time(parser, fields->at[i]);
-
-    struct text text =
-        fields->count == 1 ? value_text(parser->values[fields->at[0]]) : join_time_fields(parser);
-    if (!timestamp_parse(parser->input->time_format, &parser->time_cache, text, &parser->timestamp,
-                         &parser->scanner.error))
-        return false;
-    draft->time = parser->timestamp.time;
-    draft->flags |= parser->timestamp.flags << RECORD_TIME_SHIFT;
-    return true;
+    if (UNLIKELY(value_is_null(value) || parser->is_tombstone)) {
+        if (input->time.count == 0)
+            return true;
+        if (parser->is_tombstone && input->tombstone_format)
+            return read_tombstone_time(parser);
+        if (!join_time_fields(parser))
+            return false;
+        text = buffer_text(&parser->time);
+    }
+    return timestamp_parse(input->time_format, &parser->time_cache, text, &parser->timestamp,
+                           &parser->scanner.error);
 }
 
 /* For time_ms() in an input's own expressions, where a bad time is null. */
 static int64_t peek_time(void *context)
 {
     struct parser *parser = context;
-    struct draft draft = {.time = TIME_MIN};
     bool had_failed = failed(&parser->scanner.error);
 
     if (parser->known_time != TIME_MIN)
         return parser->known_time;
-    if (!read_time(parser, &draft) && !had_failed)
+    if (read_time(parser))
+        return parser->timestamp.time;
+    if (!had_failed)
         error_clear(&parser->scanner.error);
-    return draft.time;
+    return TIME_MIN;
 }
 
-static void read_key(struct parser *parser, struct draft *draft)
+ALWAYS_INLINE void read_key(struct parser *parser, struct draft *draft)
 {
     const struct input *input = parser->input;
 
-    if (!key_make(parser->values, input->key.at, input->key.count, &parser->key, &draft->key))
+    if (!key_make(parser->scanner.values, input->key.at, input->key.count, &parser->key,
+                  &draft->key))
         draft->flags |= RECORD_NO_KEY;
     draft->hash = key_hash(draft->key, input->seed);
 }
 
-static void fill_slots(struct parser *parser, struct draft *draft)
+/* Returns their number. */
+static size_t fill_slots(struct parser *parser, unsigned flags)
 {
     const struct field_list *kept = &parser->input->slots;
     size_t count = 0;
 
     for (; count < kept->count; count++)
-        parser->slots[count] = parser->values[kept->at[count]];
-    if (draft->flags & RECORD_TWICE)
+        parser->slots[count] = parser->scanner.values[kept->at[count]];
+    if (flags & RECORD_TWICE)
         parser->slots[count++] =
             (struct value){(const char *)&parser->timestamp.later, sizeof(int64_t), VALUE_TEXT};
-    if (draft->flags & RECORD_BODY)
+    if (flags & RECORD_BODY)
         parser->slots[count++] = value_of(VALUE_JSON, parser->scanner.body);
+    return count;
+}
+
+ALWAYS_INLINE struct record *make_record(struct parser *parser, struct draft *draft,
+                                         struct arena *arena)
+{
+    /* Apart, so that the compiler drops all the work on slots. */
+    if (!parser->input->slots.count && !(draft->flags & (RECORD_TWICE | RECORD_BODY)))
+        return record_make(arena, draft);
     draft->values = parser->slots;
-    draft->value_count = count;
+    draft->value_count = fill_slots(parser, draft->flags);
+    return record_make(arena, draft);
 }
 
 int64_t record_later_time(const struct record *record, const struct input *input)
@@ -182,7 +194,7 @@ static struct draft start_draft(const struct parser *parser, uint32_t origin, un
 static void note_fields_seen(const struct parser *parser, struct parsed *parsed)
 {
     for (uint64_t unseen = ~parsed->seen; unseen; unseen &= unseen - 1)
-        if (parser->values[__builtin_ctzll(unseen)].type != VALUE_MISSING)
+        if (parser->scanner.values[__builtin_ctzll(unseen)].type != VALUE_MISSING)
             parsed->seen |= unseen & -unseen;
 }
 
@@ -190,8 +202,8 @@ static void note_fields_seen(const struct parser *parser, struct parsed *parsed)
 static void stand_in(struct parser *parser, const struct field_list *fields)
 {
     for (size_t i = 0; i < fields->count; i++)
-        if (value_is_null(parser->values[fields->at[i]]))
-            parser->values[fields->at[i]] = message_key_part(
+        if (value_is_null(parser->scanner.values[fields->at[i]]))
+            parser->scanner.values[fields->at[i]] = message_key_part(
                 &parser->scanner, parser->input->fields[fields->at[i]].name, fields->count == 1);
 }
 
@@ -209,13 +221,15 @@ static enum scan_result take_record(struct parser *parser, uint32_t origin, stru
     if (parser->is_tombstone)
         stand_in(parser, &parser->input->key);
 
-    struct draft draft = start_draft(parser, origin, parser->scanner.flags);
-    if (!read_time(parser, &draft))
+    if (!read_time(parser))
         return SCAN_BAD;
+
+    struct draft draft = start_draft(
+        parser, origin, parser->scanner.flags | parser->timestamp.flags << RECORD_TIME_SHIFT);
+    draft.time = parser->timestamp.time;
     parsed->zoneless += (draft.flags & RECORD_ZONELESS) != 0;
     read_key(parser, &draft);
-    fill_slots(parser, &draft);
-    items_add(&parsed->arrivals, draft.time, record_make(&parsed->batch.arena, &draft));
+    items_add(&parsed->arrivals, draft.time, make_record(parser, &draft, &parsed->batch.arena));
     return SCAN_RECORD;
 }
 
@@ -292,12 +306,13 @@ void parser_run(struct parser *parser, const struct stretch *stretch, struct par
             take_bad(parser, stretch->origin, parsed);
     } while (result != SCAN_DONE && result != SCAN_FATAL &&
              (result != SCAN_BAD || parser->input->keeps_bad));
+    scanner_stop(scanner);
     names_free(&known);
     error_move(&parsed->fault, &scanner->error);
     parsed->fault_line = scanner->line;
     parsed->leftover = scanner->rest.size;
     parsed->end = scanner->point;
-    batch_sort(&parsed->batch, &parsed->arrivals, &parser->spare);
+    parsed->disorder = batch_sort(&parsed->batch, &parsed->arrivals, &parser->spare);
 }
 
 struct record *parser_refill(struct parser *parser, const struct origin *origin,
@@ -312,7 +327,7 @@ struct record *parser_refill(struct parser *parser, const struct origin *origin,
 
     view_open(&parser->view, &origin->dialect, record);
     for (size_t i = 0; i < input->names.count; i++)
-        parser->values[i] = view_find(&parser->view, input->fields[i].name);
+        parser->scanner.values[i] = view_find(&parser->view, input->fields[i].name);
     parser->known_time = record->time;
     parser->scanner.line = record_line(record);
     parser->scanner.body = record_body(record);
@@ -320,6 +335,5 @@ struct record *parser_refill(struct parser *parser, const struct origin *origin,
         refiner_compute(parser->refiner);
     if (failed(&parser->scanner.error))
         fail(error, PLACE ": %s", origin->name, record_line(record), parser->scanner.error.message);
-    fill_slots(parser, &draft);
-    return record_make(arena, &draft);
+    return make_record(parser, &draft, arena);
 }

@@ -20,6 +20,7 @@ struct stretch {
 struct parsed {
     struct items arrivals; /* in file order, bad records among them */
     struct batch batch;    /* the same, sorted */
+    uint64_t disorder;     /* among the arrivals */
     uint64_t filtered;
     uint64_t zoneless; /* the records whose time is so */
     uint64_t seen;     /* a bit for each of the first 64 fields that some record has */

@@ -221,12 +221,11 @@ static bool take_uneventful(struct sequencer *sequencer, const struct parsed *pa
         return false;
 
     struct partition *only = partitions_find(&sequencer->partitions, TEXT(""));
-    int64_t greatest = only->greatest;
-    uint64_t disorder = 0;
-    for (size_t i = 0; i < arrivals->count; i++) {
-        greatest = MAX(greatest, arrivals->at[i].time);
-        disorder = MAX(disorder, (uint64_t)greatest - (uint64_t)arrivals->at[i].time);
-    }
+    int64_t least = parsed->batch.items->time,
+            greatest = parsed->batch.items[arrivals->count - 1].time;
+    uint64_t disorder =
+        MAX(parsed->disorder, (uint64_t)MAX(only->greatest, least) - (uint64_t)least);
+
     if (disorder > (uint64_t)input->options.max_delay)
         return false;
     sequencer->previous = arrivals->at[arrivals->count - 1].time;

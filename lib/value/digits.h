@@ -33,14 +33,18 @@ ALWAYS_INLINE struct text digits_at(const char *at, const char *end)
     }
 }
 
-/* The value of one to eight digits. Neighbours are combined in pairs, then fours, then eights. */
-static inline uint64_t digits_value(const char *digits, size_t count)
+/* Each byte is 0 to 9. Neighbours are combined in pairs, then fours, then eights. */
+static inline uint64_t eight_digits(uint64_t word)
 {
-    uint64_t word = (word_load(digits) & EVERY_BYTE(0x0f)) << 8 * (8 - count);
-
     word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
     word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
     return word * (UINT64_C(10000) << 32 | 1) >> 32;
+}
+
+/* The value of one to eight digits. */
+static inline uint64_t digits_value(const char *digits, size_t count)
+{
+    return eight_digits((word_load(digits) & EVERY_BYTE(0x0f)) << 8 * (8 - count));
 }
 
 enum { MOST_DIGITS = 19 }; /* that always fit in a uint64_t */

@@ -14,7 +14,7 @@ enum {
 
 static bool trace(struct stencil *stencil, struct text text, int64_t time, unsigned flags)
 {
-    stencil->hole_count = 0;
+    stencil->holes[0].unit = stencil->holes[1].unit = 0;
     if (text.size > STENCIL_SIZE || time < 0 || time > LATEST)
         return false;
     memcpy(stencil->least, text.data, STENCIL_SIZE);
@@ -26,19 +26,25 @@ static bool trace(struct stencil *stencil, struct text text, int64_t time, unsig
     return true;
 }
 
-/* The last of the digits stands for 10 to the `places` nanoseconds. */
-static void cut(struct stencil *stencil, struct text text, size_t at, size_t digits, size_t places)
+/* Cuts from `end` back to `start`. The last digit stands for 10 to the `places` nanoseconds. */
+static void cut(struct stencil *stencil, struct text text, size_t start, size_t end, size_t places)
 {
-    memset(stencil->least + at, '0', digits);
-    memset(stencil->leeway + at, 9, digits);
-    for (size_t count; (count = MIN(digits, HOLE_DIGITS)); digits -= count, places += count) {
-        size_t hole = stencil->hole_count++;
-
-        stencil->holes[hole].at = at + digits - count;
-        stencil->holes[hole].digits = count;
-        stencil->holes[hole].unit = (int64_t)power_of_ten(places);
-        stencil->base -= (int64_t)digits_value(text.data + at + digits - count, count) *
-                         stencil->holes[hole].unit;
+    for (struct hole *hole = stencil->holes; end > start; hole++, places += HOLE_DIGITS) {
+        *hole = (struct hole){.shift = 8 * HOLE_DIGITS, .unit = (int64_t)power_of_ten(places)};
+        while (end > start && hole->shift) {
+            if (!is_digit(text.data[--end])) {
+                hole->after = hole->before;
+                hole->before = 0;
+                continue;
+            }
+            stencil->least[end] = '0';
+            stencil->leeway[end] = 9;
+            hole->before = hole->before << 8 | 0x0f;
+            hole->after <<= 8;
+            hole->shift -= 8;
+        }
+        hole->at = (unsigned)end;
+        stencil->base -= hole_value(hole, text);
     }
 }
 
@@ -55,10 +61,8 @@ void stencil_cut_clock(struct stencil *stencil, struct text text, int64_t time, 
     size_t fraction = has_fraction ? digits_at(text.data + seconds + 3, text_end(text)).size : 0;
     if (fraction > 9 || !trace(stencil, text, time, flags))
         return;
-    cut(stencil, text, seconds, 2, 9);
+    cut(stencil, text, seconds, seconds + (fraction ? 3 + fraction : 2), 9 - fraction);
     stencil->leeway[seconds] = 5;
-    if (fraction)
-        cut(stencil, text, seconds + 3, fraction, 9 - fraction);
 }
 
 void stencil_cut_number(struct stencil *stencil, struct text text, int64_t time, size_t places)
@@ -68,5 +72,5 @@ void stencil_cut_number(struct stencil *stencil, struct text text, int64_t time,
     /* Whether ten digits also read as a date, from 1900 on, depends on the last of them. */
     if (digits_at(text.data, text_end(text)).size == text.size &&
         (text.size != 10 || digits_value(text.data, 2) < 19) && trace(stencil, text, time, 0))
-        cut(stencil, text, text.size - digits, digits, places);
+        cut(stencil, text, text.size - digits, text.size, places);
 }

@@ -327,9 +327,8 @@ static void cut_stencil(const struct time_format *format, struct time_cache *cac
         stencil_cut_clock(&cache->stencil, text, parsed->time, parsed->flags);
 }
 
-__attribute__((noinline)) static bool parse_in_full(const struct time_format *format,
-                                                    struct time_cache *cache, struct text text,
-                                                    struct timestamp *parsed, struct error *error)
+bool timestamp_parse_in_full(const struct time_format *format, struct time_cache *cache,
+                             struct text text, struct timestamp *parsed, struct error *error)
 {
     enum time_verdict verdict;
 
@@ -342,16 +341,5 @@ __attribute__((noinline)) static bool parse_in_full(const struct time_format *fo
         text = trimmed;
     }
     cut_stencil(format, cache, text, parsed);
-    return true;
-}
-
-bool timestamp_parse(const struct time_format *format, struct time_cache *cache, struct text text,
-                     struct timestamp *parsed, struct error *error)
-{
-    if (!stencil_read(&cache->stencil, text, &parsed->time))
-        return parse_in_full(format, cache, text, parsed, error);
-    parsed->later = parsed->time;
-    parsed->flags = cache->stencil.flags;
-    cache->last_read = parsed->time;
     return true;
 }

@@ -44,10 +44,20 @@ struct time_cache {
     const struct era *era;
 };
 
+bool timestamp_parse_in_full(const struct time_format *format, struct time_cache *cache,
+                             struct text text, struct timestamp *parsed, struct error *error);
+
 /* `text` is followed by PADDING readable bytes. The error gives the text, the cause and the option
  * that mends it; the caller adds the place. */
-bool timestamp_parse(const struct time_format *format, struct time_cache *cache, struct text text,
-                     struct timestamp *parsed, struct error *error);
+ALWAYS_INLINE bool timestamp_parse(const struct time_format *format, struct time_cache *cache,
+                                   struct text text, struct timestamp *parsed, struct error *error)
+{
+    if (UNLIKELY(!stencil_read(&cache->stencil, text, &parsed->time)))
+        return timestamp_parse_in_full(format, cache, text, parsed, error);
+    cache->last_read = parsed->later = parsed->time;
+    parsed->flags = cache->stencil.flags;
+    return true;
+}
 
 /* As 2027-01-02T10:00:00.000Z, with six or nine decimals where the time needs them. */
 struct time_string {
