@@ -132,7 +132,7 @@ enum option_id {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads */
 struct option_entry {
     const char *name;
-    char letter;
+    int letter;
     const char *argument; /* NULL if it takes none; words between bars are its only values */
     unsigned modes;
     const char *help;

@@ -130,15 +130,6 @@ void csv_fields_free(struct csv_fields *fields)
     buffer_free(&fields->decoded);
 }
 
-size_t csv_filled_width(const struct csv_fields *fields)
-{
-    size_t width = fields->count;
-
-    while (width && fields->at[width - 1].size == 0)
-        width--;
-    return width;
-}
-
 void csv_add_field(struct buffer *out, struct text field, char delimiter)
 {
     size_t most = 2 * field.size + 2;

@@ -35,7 +35,14 @@ void csv_split_plain(struct csv_fields *fields, struct text row, char delimiter)
 void csv_fields_free(struct csv_fields *fields);
 
 /* The number of fields up to the last that is not empty. */
-size_t csv_filled_width(const struct csv_fields *fields);
+static inline size_t csv_filled_width(const struct csv_fields *fields)
+{
+    size_t width = fields->count;
+
+    while (width && fields->at[width - 1].size == 0)
+        width--;
+    return width;
+}
 
 /* A field of a plain row, without its quotes. */
 static inline struct value csv_plain_value(const char *begin, const char *end)

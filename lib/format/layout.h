@@ -85,6 +85,6 @@ struct text layout_skip_lines(const struct layout *layout, struct text text, boo
 /* For layout.c: the same, for one syntax, from `layout->start` on. */
 enum detection csv_detect(struct layout *layout, struct text head, bool is_whole,
                           struct error *error);
-enum detection json_detect(struct layout *layout, struct text first_record, bool is_whole);
+enum detection json_detect(struct layout *layout, struct text text, bool is_whole);
 
 #endif

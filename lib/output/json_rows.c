@@ -35,7 +35,7 @@ static void add_members(struct writer *writer, struct column_group *group,
                         const struct record *record)
 {
     const struct value *cells = record ? writer_align(writer, group, record, add_extra) : NULL;
-    bool is_csv = record && group->origin->dialect.syntax == SYNTAX_CSV;
+    bool is_csv = cells && group->origin->dialect.syntax == SYNTAX_CSV;
 
     for (size_t i = 0; i < group->names.count; i++) {
         if (cells && cells[i].type == VALUE_MISSING)

@@ -110,12 +110,12 @@ void stage_write_event(struct stage *stage, const struct record *record)
     }
 }
 
-static void take_records(struct stage *stage, const struct item *item, const struct item *end)
+static void take_records(struct stage *stage, const struct item *start, const struct item *end)
 {
     struct swap *swap = stage->joiner.stores->table.swap;
-    ptrdiff_t slice = swap_is_in_use(swap) ? SWAP_SLICE : end - item;
+    ptrdiff_t slice = swap_is_in_use(swap) ? SWAP_SLICE : end - start;
 
-    for (; item < end; item += MIN(slice, end - item)) {
+    for (const struct item *item = start; item < end; item += MIN(slice, end - item)) {
         stage->plan->join.mode->take(stage->mode_state, item, item + MIN(slice, end - item));
         swap_trim(swap);
     }

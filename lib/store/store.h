@@ -95,15 +95,16 @@ static inline struct entry *store_if_present(const struct store *store, handle p
 ALWAYS_INLINE handle *store_slot(const struct store *store, struct text key, uint32_t hash)
 {
     const struct table *table = &store->table;
+    struct bucket *bucket = table_home(table, hash);
 
-    for (struct bucket *bucket = table_home(table, hash); bucket;
-         bucket = table_onward(table, bucket, hash))
+    do {
         for (unsigned hits = table_same_hashes(bucket, hash); hits; hits &= hits - 1) {
             handle *slot = &bucket->handles[__builtin_ctz(hits)];
 
             if (table_is_live(table, *slot) && record_has_key(&store_at(store, *slot)->record, key))
                 return slot;
         }
+    } while (table_onward(table, &bucket, hash));
     return NULL;
 }
 

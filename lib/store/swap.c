@@ -61,10 +61,10 @@ void swap_free(struct swap *swap)
 
 static struct region *region_with_room(struct swap *swap, size_t size)
 {
-    struct region *last = swap->count ? &swap->regions[swap->count - 1] : NULL;
+    size_t last = swap->count - 1;
 
-    if (last && last->filled + size <= last->size)
-        return last;
+    if (swap->count && swap->regions[last].filled + size <= swap->regions[last].size)
+        return &swap->regions[last];
     size = MAX(size, REGION_SIZE);
 
     char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, swap->fd, swap->end);

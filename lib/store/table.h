@@ -79,14 +79,13 @@ static inline struct bucket *table_neighbour(const struct table *table, const st
     return &table->buckets[next < table->bucket_count ? next : 0];
 }
 
-/* The next bucket of a search for `hash`, or NULL. */
-static inline struct bucket *table_onward(const struct table *table, const struct bucket *bucket,
-                                          uint32_t hash)
+/* Moves to the next bucket of a search for `hash`, if there is one. */
+static inline bool table_onward(const struct table *table, struct bucket **bucket, uint32_t hash)
 {
-    if (!table_is_live(table, bucket->handles[BUCKET_SLOTS]))
-        return NULL;
-    struct bucket *next = table_neighbour(table, bucket);
-    return next == table_home(table, hash) ? NULL : next;
+    if (!table_is_live(table, (*bucket)->handles[BUCKET_SLOTS]))
+        return false;
+    *bucket = table_neighbour(table, *bucket);
+    return *bucket != table_home(table, hash);
 }
 
 typedef uint32_t quad __attribute__((vector_size(16)));

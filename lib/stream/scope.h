@@ -104,7 +104,7 @@ void scope_check(const struct scope *scope, bool is_at_end);
 void scope_init_subject(struct scope *scope);
 
 /* `*input` gets the input that the value comes from, if it comes from one. */
-struct value scope_field(struct scope *scope, int reference, const struct row *row, size_t *input);
+struct value scope_field(struct scope *scope, int index, const struct row *row, size_t *input);
 struct value scope_value(struct scope *scope, const struct expr *expr, const char *option,
                          const struct row *row);
 bool scope_holds(struct scope *scope, const struct expr *expr, const char *option,

@@ -51,7 +51,10 @@ static void cut(struct stencil *stencil, struct text text, size_t start, size_t 
 void stencil_cut_clock(struct stencil *stencil, struct text text, int64_t time, unsigned flags)
 {
     const char *colon = memchr(text.data, ':', text.size);
-    size_t seconds = colon ? (size_t)(colon - text.data) + 4 : text.size;
+
+    if (!colon)
+        return;
+    size_t seconds = (size_t)(colon - text.data) + 4;
 
     /* After 24:00 there is no room for seconds, and a leap second is no ordinary one. */
     if (seconds + 2 > text.size || colon[3] != ':' || colon[4] > '5' ||
