@@ -3,6 +3,7 @@
 #ifndef TJOIN_BASE_BUFFER_H
 #define TJOIN_BASE_BUFFER_H
 
+#include "base/simd.h"
 #include "base/text.h"
 
 struct buffer {
@@ -24,14 +25,14 @@ void buffer_add_escaped(struct buffer *buffer, struct text text);
 void buffer_add_shell_word(struct buffer *buffer, struct text word);
 
 /* Returns room for `extra` bytes at the end. The caller adds what it used to `size`. */
-static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
+ALWAYS_INLINE char *buffer_reserve(struct buffer *buffer, size_t extra)
 {
-    if (buffer->size + extra >= buffer->capacity)
+    if (UNLIKELY(buffer->size + extra >= buffer->capacity))
         buffer_grow(buffer, extra);
     return buffer->data + buffer->size;
 }
 
-static inline void buffer_add(struct buffer *buffer, const void *bytes, size_t size)
+ALWAYS_INLINE void buffer_add(struct buffer *buffer, const void *bytes, size_t size)
 {
     char *end = buffer_reserve(buffer, size);
 
@@ -40,7 +41,7 @@ static inline void buffer_add(struct buffer *buffer, const void *bytes, size_t s
     buffer->size += size;
 }
 
-static inline void buffer_add_text(struct buffer *buffer, struct text text)
+ALWAYS_INLINE void buffer_add_text(struct buffer *buffer, struct text text)
 {
     buffer_add(buffer, text.data, text.size);
 }

@@ -66,7 +66,14 @@ struct csv_frame csv_frame(struct text text, char delimiter)
     return frame;
 }
 
-static void add_value(struct csv_fields *fields, struct value value)
+static void start_row(struct csv_fields *fields, struct text row)
+{
+    fields->count = 0;
+    fields->decoded.size = 0;
+    buffer_reserve(&fields->decoded, row.size + 1); /* so that it never moves */
+}
+
+ALWAYS_INLINE void add_value(struct csv_fields *fields, struct value value)
 {
     RESERVE(fields->at, fields->capacity, fields->count + 1);
     fields->at[fields->count++] = value;
@@ -87,9 +94,7 @@ void csv_split(struct csv_fields *fields, struct text row, char delimiter)
         fields->parser = xmalloc(sizeof *fields->parser);
         csv_init(fields->parser, 0);
     }
-    fields->count = 0;
-    fields->decoded.size = 0;
-    buffer_reserve(&fields->decoded, row.size + 1); /* so that it never moves */
+    start_row(fields, row);
     csv_set_delim(fields->parser, (unsigned char)delimiter);
     csv_set_blk_size(fields->parser, row.size + 1);
     if (csv_parse(fields->parser, row.data, row.size, take_field, NULL, fields) != row.size)
@@ -97,12 +102,35 @@ void csv_split(struct csv_fields *fields, struct text row, char delimiter)
     csv_fini(fields->parser, take_field, NULL, fields);
 }
 
+struct value csv_unescape(struct value field, struct buffer *out)
+{
+    struct text rest = value_text(field);
+    size_t start = out->size;
+
+    for (const char *quote; (quote = memchr(rest.data, '"', rest.size));) {
+        buffer_add_text(out, text_between(rest.data, quote + 1));
+        rest = text_between(quote + 2, text_end(rest));
+    }
+    if (out->size == start)
+        return field;
+    buffer_add_text(out, rest);
+    return value_of(VALUE_TEXT, text_after(buffer_text(out), start));
+}
+
+ALWAYS_INLINE void add_plain(struct csv_fields *fields, const char *start, const char *end,
+                             size_t quotes)
+{
+    struct value value = csv_plain_value(start, end);
+
+    add_value(fields, UNLIKELY(quotes > 2) ? csv_unescape(value, &fields->decoded) : value);
+}
+
 void csv_split_plain(struct csv_fields *fields, struct text row, char delimiter)
 {
     const char *start = row.data;
-    bool is_quoted = false;
+    size_t quotes = 0;
 
-    fields->count = 0;
+    start_row(fields, row);
     for (size_t at = 0; at < row.size; at += LANES) {
         lanes bytes = lanes_load(row.data + at);
         unsigned marks = lanes_mask((bytes == (signed char)delimiter) | (bytes == '"'));
@@ -111,14 +139,15 @@ void csv_split_plain(struct csv_fields *fields, struct text row, char delimiter)
             const char *mark = row.data + at + __builtin_ctz(marks);
 
             if (*mark == '"') {
-                is_quoted = !is_quoted;
-            } else if (!is_quoted) {
-                add_value(fields, csv_plain_value(start, mark));
+                quotes++;
+            } else if (quotes % 2 == 0) {
+                add_plain(fields, start, mark, quotes);
                 start = mark + 1;
+                quotes = 0;
             }
         }
     }
-    add_value(fields, csv_plain_value(start, text_end(row)));
+    add_plain(fields, start, text_end(row), quotes);
 }
 
 void csv_fields_free(struct csv_fields *fields)

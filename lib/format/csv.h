@@ -44,13 +44,16 @@ static inline size_t csv_filled_width(const struct csv_fields *fields)
     return width;
 }
 
-/* A field of a plain row, without its quotes. */
+/* A field of a plain row, without the quotes around it. */
 static inline struct value csv_plain_value(const char *begin, const char *end)
 {
     if (*begin == '"' && begin < end)
         begin++, end--;
     return (struct value){begin, (uint32_t)(end - begin), begin < end ? VALUE_TEXT : VALUE_NULL};
 }
+
+/* Undoes the doubling of quotes in such a field, if there is any, in room that `out` has. */
+struct value csv_unescape(struct value field, struct buffer *out);
 
 /* Adds a field, which is followed by PADDING readable bytes, in quotes if it would not be read back
  * as it is. */

@@ -49,7 +49,7 @@ ALWAYS_INLINE void index_with(struct kernel kernel, struct csv_index *index, str
 {
     size_t size = MIN(text.size, CSV_WINDOW), marks = 0, rows = 0;
     struct carry carry = {.end = 1};
-    uint64_t odd = 0;
+    uint64_t odd = 0, doubled = 0;
 
     for (size_t at = 0; at < size && !odd; at += STEP) {
         const char *bytes = text.data + at;
@@ -66,9 +66,13 @@ ALWAYS_INLINE void index_with(struct kernel kernel, struct csv_index *index, str
         }
         uint64_t starts = shift_in(ends, &carry.end);
         odd = (starts & padding) | (shift_in(padding, &carry.padding) & ends);
-        if (inside | quotes | carry.closing)
-            odd |= (quotes & inside & ~starts) | (line_ends & inside) |
-                   (shift_in(quotes & ~inside, &carry.closing) & ~ends);
+        if (inside | quotes | carry.closing) {
+            uint64_t after_closing = shift_in(quotes & ~inside, &carry.closing);
+
+            doubled |= after_closing & quotes;
+            odd |= (quotes & inside & ~(starts | after_closing)) | (line_ends & inside) |
+                   (after_closing & ~(ends | quotes));
+        }
         if (size - at < STEP)
             odd |= UINT64_C(1) << (size - at);
         if (odd)
@@ -78,6 +82,7 @@ ALWAYS_INLINE void index_with(struct kernel kernel, struct csv_index *index, str
         marks += (size_t)__builtin_popcountll(ends);
     }
     index->row_count = rows;
+    index->may_have_escapes = doubled;
 }
 
 ALWAYS_INLINE uint64_t find_portable(const char *bytes, char a, char b)

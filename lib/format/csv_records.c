@@ -143,6 +143,19 @@ static void take_column(struct scanner *scanner, size_t field, const uint16_t *f
     }
 }
 
+static void unescape_run(struct scanner *scanner)
+{
+    struct buffer *decoded = &scanner->fields.decoded;
+    size_t count = scanner->run.count * scanner->field_count, size = 0;
+
+    for (size_t i = 0; i < count; i++)
+        size += scanner->table[i].size;
+    decoded->size = 0;
+    buffer_reserve(decoded, size + 1); /* so that it never moves */
+    for (size_t i = 0; i < count; i++)
+        scanner->table[i] = csv_unescape(scanner->table[i], decoded);
+}
+
 static enum scan_result next_indexed(struct scanner *scanner)
 {
     uint16_t firsts[LONGEST_RUN];
@@ -150,6 +163,8 @@ static enum scan_result next_indexed(struct scanner *scanner)
     if (take_run(scanner, firsts)) {
         for (size_t field = 0; field < scanner->field_count; field++)
             take_column(scanner, field, firsts);
+        if (scanner->index->may_have_escapes)
+            unescape_run(scanner);
         scanner->raw = scanner->run.raws[0];
         scanner->flags = RECORD_TIDY | RECORD_PLAIN;
         return SCAN_RECORD;

@@ -34,7 +34,8 @@ ALWAYS_INLINE uint64_t marks_in_lanes(const char *at)
 {
     lanes bytes = lanes_load(at);
 
-    return lanes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1f) == 0));
+    /* The exclusive or makes the quote and the controls the greatest bytes, side by side. */
+    return lanes_mask(((bytes ^ 0x7d) > 0x5e) | (bytes == '\\'));
 }
 
 ALWAYS_INLINE void move_window(struct scanner *s, const char *at)
@@ -98,22 +99,52 @@ __attribute__((noinline)) static const char *scan_escape(const char *at, const c
     return at + 1;
 }
 
+ALWAYS_INLINE uint64_t window_of(const char *at, char c)
+{
+    uint64_t bits = 0;
+
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < WINDOW; lane += LANES)
+        bits |= (uint64_t)lanes_mask(lanes_load(at + lane) == (signed char)c) << lane;
+    return bits;
+}
+
+/* From a mark that is no quote to the closing quote. JSON in a string is full of escaped quotes, so
+ * those are passed a window at a time: up to the first other mark, each backslash starts an escape.
+ */
+__attribute__((noinline)) static const char *scan_escaped(const char *at, const char *end,
+                                                          struct json_scan *result)
+{
+    struct scanner s = {.end = end};
+
+    while (at && !stands_at(at, end, '"')) {
+        move_window(&s, at);
+
+        uint64_t pairs = window_of(at, '\\') & window_of(at, '"') >> 1;
+        if (end - at < WINDOW)
+            pairs &= ((UINT64_C(1) << (end - at)) - 1) >> 1;
+
+        uint64_t marks = s.marks & ~(pairs | pairs << 1);
+        if (marks & 1)
+            at = scan_escape(at, end, result);
+        else
+            at += marks ? __builtin_ctzll(marks) : WINDOW;
+    }
+    return at;
+}
+
 /* Starts after the opening quote. */
 ALWAYS_INLINE const char *scan_string(struct scanner *s, const char *begin, struct json_span *span)
 {
     const char *at = next_mark(s, begin);
-    bool escaped = false;
 
-    while (__builtin_expect(!stands_at(at, s->end, '"'), false)) {
-        bool is_quote = s->end - at > 1 && at[0] == '\\' && at[1] == '"'; /* JSON in a string */
-
-        at = is_quote ? at + 2 : scan_escape(at, s->end, s->result);
-        if (!at)
-            return NULL;
-        at = next_mark(s, at);
-        escaped = true;
-    }
-    *span = (struct json_span){begin, (uint32_t)(at - begin), VALUE_TEXT, escaped};
+    *span = (struct json_span){begin, (uint32_t)(at - begin), VALUE_TEXT, false};
+    if (__builtin_expect(stands_at(at, s->end, '"'), true))
+        return at + 1;
+    at = scan_escaped(at, s->end, s->result);
+    if (!at)
+        return NULL;
+    *span = (struct json_span){begin, (uint32_t)(at - begin), VALUE_TEXT, true};
     return at + 1;
 }
 

@@ -49,29 +49,41 @@ static int32_t take_escape(struct text *string)
     return 0x10000 + (unit - HIGH_SURROGATE) * SURROGATES + (low - LOW_SURROGATE);
 }
 
+/* Copies up to the first escape that is not of a quote, but no more than fits a vector. JSON in a
+ * string is full of those. */
+ALWAYS_INLINE char *copy_some(struct text *string, char *out)
+{
+    const char *start = string->data;
+    size_t from = 0, size = string->size < LANES ? string->size : LANES;
+    unsigned backslashes = lanes_mask(lanes_load(start) == '\\') & lanes_first(size);
+
+    for (; backslashes; backslashes &= backslashes - 1) {
+        size_t at = (size_t)__builtin_ctz(backslashes);
+
+        if (start[at + 1] != '"') {
+            size = at;
+            break;
+        }
+        memcpy(out, start + from, LANES);
+        out += at - from;
+        from = at + 1;
+    }
+    memcpy(out, start + from, LANES);
+    *string = text_after(*string, size);
+    return out + (size - from);
+}
+
 size_t json_unescape(struct text string, char *out)
 {
-    size_t size = 0;
+    char *end = out;
 
     while (string.size) {
-        lanes bytes = lanes_load(string.data);
-        size_t plain = (size_t)__builtin_ctz(lanes_mask(bytes == '\\') | 1U << LANES);
-
-        memcpy(out + size, &bytes, LANES);
-        if (plain >= string.size)
-            return size + string.size;
-        size += plain;
-        string = text_after(string, plain);
-        if (plain == LANES)
-            continue;
-        if (string.data[1] == '"') { /* JSON in a string is full of these */
-            out[size++] = '"';
-            string = text_after(string, 2);
-        } else {
-            size += (size_t)utf8proc_encode_char(take_escape(&string), (uint8_t *)out + size);
-        }
+        if (string.data[0] == '\\' && string.data[1] != '"')
+            end += utf8proc_encode_char(take_escape(&string), (uint8_t *)end);
+        else
+            end = copy_some(&string, end);
     }
-    return size;
+    return (size_t)(end - out);
 }
 
 static bool is_plain(char c)

@@ -113,8 +113,11 @@ static void start_body(struct buffer *body, struct value row, struct json_member
     }
 }
 
-ALWAYS_INLINE void add_field(struct scanner *scanner, struct text name, struct value value)
+#define LABEL(name) TEXT("\"" name "\":")
+
+ALWAYS_INLINE void add_field(struct scanner *scanner, struct text label, struct value value)
 {
+    struct text name = {label.data + 1, label.size - 3};
     struct json_members *members = &scanner->finder.top;
     struct buffer *body = &scanner->built;
 
@@ -123,10 +126,13 @@ ALWAYS_INLINE void add_field(struct scanner *scanner, struct text name, struct v
     RESERVE(members->at, members->capacity, members->count + 1);
     members->at[members->count++] =
         (struct json_member){span_of(value_of(VALUE_TEXT, name)), span_of(value)};
-    buffer_add_char(body, '"');
-    buffer_add_text(body, name);
-    buffer_add_text(body, TEXT("\":"));
-    json_add_value(body, value);
+    buffer_add_text(body, label);
+    if (value.type == VALUE_TEXT)
+        json_add_padded_string(body, value_text(value));
+    else if (value.type == VALUE_NUMBER)
+        buffer_add_padded(body, value_text(value));
+    else
+        json_add_value(body, value);
     buffer_add_char(body, ',');
 }
 
@@ -136,7 +142,7 @@ static void add_row(struct scanner *scanner, struct value row)
         scanner->finder.top.count = 0;
     start_body(&scanner->built, is_object(row) ? row : EMPTY_ROW, &scanner->finder.top);
     if (!is_object(row) && !value_is_null(row))
-        add_field(scanner, TEXT("value"), row);
+        add_field(scanner, LABEL("value"), row);
 }
 
 /* `value` is open. */
@@ -157,13 +163,13 @@ static enum scan_result take_message(struct scanner *scanner, const struct kafka
         return SCAN_BAD;
 
     add_row(scanner, value);
-    add_field(scanner, TEXT("kafka.topic"), message->topic);
-    add_field(scanner, TEXT("kafka.partition"), message->partition);
-    add_field(scanner, TEXT("kafka.offset"), message->offset);
-    add_field(scanner, TEXT(KAFKA_TIME), message->time);
-    add_field(scanner, TEXT(KAFKA_KEY), message->key);
-    add_field(scanner, TEXT("debezium.op"), change.op);
-    add_field(scanner, TEXT(DEBEZIUM_TIME), change.time);
+    add_field(scanner, LABEL("kafka.topic"), message->topic);
+    add_field(scanner, LABEL("kafka.partition"), message->partition);
+    add_field(scanner, LABEL("kafka.offset"), message->offset);
+    add_field(scanner, LABEL(KAFKA_TIME), message->time);
+    add_field(scanner, LABEL(KAFKA_KEY), message->key);
+    add_field(scanner, LABEL("debezium.op"), change.op);
+    add_field(scanner, LABEL(DEBEZIUM_TIME), change.time);
     scanner->built.data[scanner->built.size - 1] = '}';
     scanner->body = buffer_text(&scanner->built);
     scanner->message_key = message->key;

@@ -23,7 +23,7 @@ enum {
     RECORD_ROW = 1 << 3,   /* the row of an earlier stage: see row.h */
     RECORD_BODY = 1 << 4,  /* the last slot holds the JSON to output, in place of the raw text */
     RECORD_TIDY = 1 << 5,  /* strict CSV with exactly the header's columns */
-    RECORD_PLAIN = 1 << 6, /* tidy, and no value has a quote or a line end in it */
+    RECORD_PLAIN = 1 << 6, /* tidy, and no value has a line end in it */
 
     /* Events are records on their way past the join, to a side output. */
     RECORD_LATE = 1 << 7,

@@ -149,8 +149,11 @@ static void take_indexed_row(struct scan *scan, const char *base, const uint16_t
     assert_int_equal(scan->fields.count, last - first + 1);
     for (size_t i = 0; i < scan->fields.count; start = base + first[i++] + 1) {
         struct value marked = csv_plain_value(start, base + first[i]);
+        struct buffer room = {0};
 
-        assert_true(text_equal(value_text(marked), value_text(scan->fields.at[i])));
+        assert_true(
+            text_equal(value_text(csv_unescape(marked, &room)), value_text(scan->fields.at[i])));
+        buffer_free(&room);
     }
     list_fields(scan);
     scan->indexed_rows++;
