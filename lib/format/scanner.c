@@ -5,13 +5,12 @@
 #include "base/memory.h"
 #include "format/lines.h"
 
-void scanner_init(struct scanner *scanner, size_t field_count, struct budget *budget)
+void scanner_init(struct scanner *scanner, size_t most_fields, struct budget *budget)
 {
-    struct value *table = xcalloc(LONGEST_RUN * field_count, sizeof *table);
+    struct value *table = xcalloc(LONGEST_RUN * most_fields, sizeof *table);
 
     *scanner = (struct scanner){.values = table,
                                 .table = table,
-                                .field_count = field_count,
                                 .index = xmalloc(sizeof *scanner->index),
                                 .finder.strings.budget = budget};
 }
@@ -63,6 +62,7 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
                    struct scan_point point, bool is_last)
 {
     scanner->layout = layout;
+    scanner->field_count = layout->field_count;
     scanner->rest = text;
     scanner->point = point;
     scanner->is_last = is_last;

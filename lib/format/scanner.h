@@ -48,7 +48,7 @@ struct scanner {
     struct text rest;
     struct scan_point point; /* of `rest` */
     struct plain_rows run;
-    size_t field_count;
+    size_t field_count;  /* the layout's */
     struct value *table; /* the values of each record of the run in turn */
 
     const struct layout *layout;
@@ -71,7 +71,7 @@ struct scanner {
     struct json_members key_members;
 };
 
-void scanner_init(struct scanner *scanner, size_t field_count, struct budget *budget);
+void scanner_init(struct scanner *scanner, size_t most_fields, struct budget *budget);
 void scanner_free(struct scanner *scanner);
 
 /* `text` is followed by PADDING bytes, and ends in CR only if it is the file's last. */

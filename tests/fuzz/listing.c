@@ -48,13 +48,12 @@ static bool list_stretch(const struct reading *reading, struct scanner *scanner,
 static void list_records(const struct reading *reading, const struct layout *layout,
                          struct text file, size_t step, struct buffer *listing)
 {
-    static struct value values[MOST_FIELDS];
     static struct scanner scanner; /* goes from file to file, as a worker's does */
     struct scan_point point = {1 + count_lines((struct text){file.data, layout->start}), 0};
     bool goes_on = true;
 
     if (!scanner.values)
-        scanner_init(&scanner, values, shared_budget());
+        scanner_init(&scanner, MOST_FIELDS, shared_budget());
     for (size_t start = layout->start, end = start; goes_on;) {
         end += MIN(step, file.size - end);
         if (end < file.size && file.data[end - 1] == '\r')
