@@ -314,7 +314,7 @@ spoil() {
 }
 
 @test "version 1 opens: a reconcile" {
-    cp "$ROOT/testdata/state/reconcile-1.state" state
+    cp --no-preserve=mode "$ROOT/testdata/state/reconcile-1.state" state
     timed right.csv r3,b,108,2 r4,c,112,4
     succeeds reconcile "${BY_SECOND[@]}" --within 10s --compare 'left.v = right.v' --state state \
         --drain -d out /dev/null right.csv
@@ -323,13 +323,13 @@ spoil() {
     holds out/right.unmatched.csv id,k,ts,v r2,z,110,9
 
     timed right.csv r1,a,102,1 r2,z,110,9
-    cp "$ROOT/testdata/state/reconcile-1.state" state
+    cp --no-preserve=mode "$ROOT/testdata/state/reconcile-1.state" state
     fails reconcile "${BY_SECOND[@]}" --within 10s --state state --drain /dev/null right.csv
     says "already taken"
 }
 
 @test "version 1 opens: a chain with --unique" {
-    cp "$ROOT/testdata/state/chain-1.state" state
+    cp --no-preserve=mode "$ROOT/testdata/state/chain-1.state" state
     timed left.csv l1,a,100,1 l3,c,110,3
     timed right.csv r3,b,108,2
     put third.ndjson '{"id":"s2","k":"a","ts":109}' '{"id":"s3","k":"b","ts":111}'
