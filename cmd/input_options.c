@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "command.h"
+#include "format/csv.h"
 
 #define DEFAULT_RECORD_SIZE ((size_t)64 << 20)
 #define LARGEST_RECORD_SIZE ((size_t)256 << 20)
@@ -40,7 +41,7 @@ static char get_delimiter(struct asker asker)
         return '\0';
     if (strcmp(value, "\\t") == 0 || strcmp(value, "tab") == 0)
         return '\t';
-    if (strlen(value) != 1 || strchr("\"\r\n", *value) || (unsigned char)*value > 127)
+    if (strlen(value) != 1 || !csv_is_delimiter(*value))
         refuse_value(asker, OPTION_DELIMITER,
                      "expected one ASCII character other than a quote, or tab");
     return *value;

@@ -51,6 +51,13 @@ reads() {
     reads in
 }
 
+@test "a sep= line that names no possible separator is a title" {
+    for mark in '"' '\0' '\xe9'; do
+        printf 'sep=%b\nid,k,ts\np1,a,1\np2,b,2\n' "$mark" >in
+        reads in
+    done
+}
+
 @test "a BOM, any line end, and none at the end" {
     for end in $'\n' $'\r\n' $'\r' $'\r\r\n'; do
         printf '\xef\xbb\xbf"id",k,ts%sp1,a,1%sp2,b,2' "$end" "$end" >in

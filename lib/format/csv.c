@@ -7,6 +7,11 @@
 #include "base/simd.h"
 #include "format/lines.h"
 
+bool csv_is_delimiter(char c)
+{
+    return c && (unsigned char)c < 0x80 && c != '"' && !is_line_end(c);
+}
+
 static bool is_padding(char c, char delimiter)
 {
     return (c == ' ' || c == '\t') && c != delimiter;

@@ -14,6 +14,9 @@ struct csv_frame {
     bool is_strict;   /* no padding, and no quote in an unquoted field */
 };
 
+/* Any ASCII character that has no other meaning. */
+bool csv_is_delimiter(char c);
+
 /* Finds the first row of `text`. */
 struct csv_frame csv_frame(struct text text, char delimiter);
 

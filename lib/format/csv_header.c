@@ -219,7 +219,8 @@ static struct text find_delimiters(struct layout *layout, struct text head)
 {
     struct text rest = text_after(head, layout->start), line = first_line(rest);
     size_t quotes = text_starts_with(line, TEXT("\""));
-    bool is_hint = line.size == 5 + 2 * quotes && strncasecmp(line.data + quotes, "sep=", 4) == 0;
+    bool is_hint = line.size == 5 + 2 * quotes && strncasecmp(line.data + quotes, "sep=", 4) == 0 &&
+                   csv_is_delimiter(line.data[quotes + 4]);
 
     if (is_hint)
         layout->start += line.size + line_end_size(text_after(rest, line.size));

@@ -15,6 +15,7 @@ static void check_written_back(struct scanner *scanner)
         buffer_add_char(&row, delimiter);
         padded_free(field);
     }
+    REQUIRE(csv_is_delimiter(delimiter));
     require_same(buffer_text(&row), csv_frame(buffer_text(&row), delimiter).row);
     csv_split(&fields, buffer_text(&row), delimiter);
     REQUIRE(fields.count == scanner->layout->field_count + 1);
