@@ -173,6 +173,14 @@ spoil() {
     done
 }
 
+@test "a state file with the right checksum and an unsound record is refused" {
+    for file in "$ROOT"/testdata/state/unsound/*.state; do
+        cp "$file" state
+        fails interval "${BY_SECOND[@]}" --within 10s --state state --drain /dev/null /dev/null
+        says damaged
+    done
+}
+
 @test "a truncated, empty or lengthened state file is refused" {
     first_night
     cp job/state good

@@ -33,6 +33,32 @@ void view_open(struct view *view, const struct dialect *dialect, const struct re
     }
 }
 
+static bool is_json(struct text text)
+{
+    struct json_scan scan;
+
+    return json_scan(text, NULL, &scan) == JSON_OK && scan.stop == text_end(text);
+}
+
+bool view_can_open(struct view *view, const struct dialect *dialect, const struct record *record)
+{
+    for (size_t i = 0; i < record->slot_count; i++) {
+        struct value value = record_value(record, i);
+
+        if (value.type == VALUE_JSON && !is_json(value_text(value)))
+            return false;
+    }
+    if (dialect->syntax != SYNTAX_CSV)
+        return is_json(record_body(record)) && *record_body(record).data == '{';
+
+    struct csv_frame frame = csv_frame(record_raw(record), dialect->delimiter);
+    if (frame.is_ended || frame.is_unclosed || frame.has_trailer ||
+        (record->flags & RECORD_PLAIN && !frame.is_strict))
+        return false;
+    view_open(view, dialect, record);
+    return view->fields.count >= view->count;
+}
+
 struct text view_name(struct view *view, size_t index)
 {
     if (is_csv(view))

@@ -19,6 +19,11 @@ void view_init(struct view *view, struct budget *budget);
 void view_free(struct view *view);
 void view_open(struct view *view, const struct dialect *dialect, const struct record *record);
 
+/* For a whole record from a file: whether its text, and any JSON in its slots, is what it should
+ * be.
+ */
+bool view_can_open(struct view *view, const struct dialect *dialect, const struct record *record);
+
 /* The columns of a CSV record, or the top-level members of a JSON one. */
 struct text view_name(struct view *view, size_t index);
 struct value view_value(struct view *view, size_t index);

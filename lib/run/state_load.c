@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "format/view.h"
 #include "record/key.h"
 #include "run/state_index.h"
 #include "stream/series.h"
@@ -15,25 +16,28 @@ struct loader {
     int fd;
     off_t offset;
     struct pager pager;
+    struct view view;
     struct parser *parsers[MAX_INPUTS];
     struct batch page;
     struct buffer packed;
 };
 
 /* A checksum shows only that the file is as it was written, by whatever wrote it. */
-static bool is_of_input(const struct loader *loader, const struct record *record, size_t input)
+static bool is_of_input(struct loader *loader, const struct record *record, size_t input)
 {
     const struct run *run = loader->run;
     uint32_t saved_id = record_origin(record);
 
     if (saved_id >= loader->index.origin_id_count || record->flags & (RECORD_ROW | RECORD_EVENT))
         return false;
-    return run->context.catalog.origins[loader->index.origin_ids[saved_id]]->input == input &&
+
+    const struct origin *origin = run->context.catalog.origins[loader->index.origin_ids[saved_id]];
+    return origin->input == input && view_can_open(&loader->view, &origin->dialect, record) &&
            (loader->index.has_other_slots[input] ||
             record->slot_count >= run->intakes[input].input.slots.count);
 }
 
-static bool is_of_stage(const struct loader *loader, const struct stage *stage,
+static bool is_of_stage(struct loader *loader, const struct stage *stage,
                         const struct record *record)
 {
     struct row row = {0};
@@ -193,6 +197,7 @@ static void load_file(struct loader *loader)
 {
     struct run *run = loader->run;
 
+    view_init(&loader->view, run->context.budget);
     if (state_index_read(&loader->index, run, loader->fd)) {
         for (struct stage *stage = run->stages; stage <= last_stage(run); stage++) {
             load_held(loader, stage);
@@ -210,6 +215,7 @@ static void load_file(struct loader *loader)
             parser_free(loader->parsers[i]);
     arena_clear(&loader->page.arena);
     pager_free(&loader->pager);
+    view_free(&loader->view);
     buffer_free(&loader->packed);
     free(loader->index.origin_ids);
     close(loader->fd);

@@ -70,11 +70,10 @@ static void carry_out(const struct plan *plan, struct error *error)
     if (!plan->drains)
         REQUIRE(run_finish(run));
     REQUIRE(progress == FINISHED || failed(error));
-    error_clear(error);
     run_free(run);
 }
 
-static void run_command(const char *arguments, bool drains)
+static bool run_command(const char *arguments, bool drains)
 {
     char *line = xprintf("tjoin %s --threads 1 -o /dev/null --state scratch.state%s", arguments,
                          drains ? " --drain" : "");
@@ -89,16 +88,22 @@ static void run_command(const char *arguments, bool drains)
     optind = 0;
     REQUIRE(words_sort(&words, argc, argv, &error) && command_read(&command, &words, &error));
     carry_out(&command.plan, &error);
+
+    bool is_done = !failed(&error);
+    error_clear(&error);
     command_free(&command);
     words_free(&words);
     free(line);
+    return is_done;
 }
 
 static size_t make_seed(const char *command, uint8_t *data, size_t most)
 {
     unlink("scratch.state");
     put_inputs(100);
-    run_command(command, false);
+    REQUIRE(run_command(command, false));
+    put_inputs(109);
+    REQUIRE(run_command(command, true));
 
     FILE *file = fopen("scratch.state", "r");
     REQUIRE(file);
