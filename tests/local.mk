@@ -3,7 +3,7 @@ check_PROGRAMS = $(unit_tests)
 unit_support = tests/unit/support.c tests/unit/support.h
 tests_unit_csv_test_SOURCES = tests/unit/csv_test.c $(unit_support)
 tests_unit_expr_test_SOURCES = tests/unit/expr_test.c $(unit_support)
-tests_unit_json_test_SOURCES = tests/unit/json_test.c $(unit_support)
+tests_unit_json_test_SOURCES = tests/unit/json_test.c tests/unit/json_peer.h $(unit_support)
 tests_unit_time_test_SOURCES = tests/unit/time_test.c $(unit_support)
 LDADD = libtjoin.a -lcmocka -ljansson
 

@@ -13,12 +13,6 @@ enum {
     LEVEL = -4,
 };
 
-struct page_head {
-    uint32_t packed_size;
-    uint32_t plain_size;
-    uint32_t count;
-};
-
 void pager_free(struct pager *pager)
 {
     ZSTD_freeCCtx(pager->compressor);

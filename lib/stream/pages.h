@@ -13,6 +13,12 @@
 #include "base/error.h"
 #include "stream/batch.h"
 
+struct page_head {
+    uint32_t packed_size;
+    uint32_t plain_size;
+    uint32_t count;
+};
+
 /* Start it zeroed. One serves any number of lists, one being written at a time. */
 struct pager {
     struct ZSTD_CCtx_s *compressor;

@@ -1,18 +1,6 @@
 /* JSON: the scanner takes what Jansson takes and finds the same in it, however the file is cut. */
-#include <jansson.h>
-
+#include "../unit/json_peer.h"
 #include "listing.h"
-
-enum { DECODE = JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY | JSON_ALLOW_NUL };
-
-/* Jansson also refuses bytes that are not UTF-8, huge numbers, NUL in names and lone surrogates. */
-static bool is_beyond_syntax(const json_error_t *error)
-{
-    enum json_error_code code = json_error_code(error);
-
-    return code == json_error_invalid_utf8 || code == json_error_numeric_overflow ||
-           code == json_error_null_byte_in_key || strstr(error->text, "invalid Unicode");
-}
 
 static void require_written_as(const json_t *expected, struct value value)
 {

@@ -9,6 +9,7 @@
 #include "../../cmd/command.h"
 #include "fuzz.h"
 #include "run/state_format.h"
+#include "stream/pages.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
@@ -28,10 +29,6 @@ static const char *const commands[] = {
     "temporal --direction nearest --join left --output-format excel" SIDES,
     "broadcast --rule-id id --rule-condition rule" SIDES,
     "merge -t ts --time-format s --max-delay 5s --output-format ndjson scratch.csv scratch.ndjson",
-};
-
-struct page_head {
-    uint32_t packed_size, plain_size, count;
 };
 
 static void put_file(const char *name, struct text content)

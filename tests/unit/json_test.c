@@ -6,13 +6,11 @@
 #include <stdlib.h>
 
 #include <cmocka.h>
-#include <jansson.h>
 
 #include "base/memory.h"
 #include "format/json.h"
+#include "json_peer.h"
 #include "support.h"
-
-enum { DECODE = JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY | JSON_ALLOW_NUL };
 
 /* Bytes that would mislead a scanner if it took them for part of the text. */
 static const char syntax[] = "\"\\{}[],:.-+eEu019 \n\ttrfalsn/x\x01\x7f";
@@ -193,15 +191,6 @@ static json_t *rebuild(const struct bench *b)
         }
     }
     return whole;
-}
-
-/* Jansson also refuses bytes that are not UTF-8, huge numbers, NUL in names and lone surrogates. */
-static bool is_beyond_syntax(const json_error_t *error)
-{
-    enum json_error_code code = json_error_code(error);
-
-    return code == json_error_invalid_utf8 || code == json_error_numeric_overflow ||
-           code == json_error_null_byte_in_key || strstr(error->text, "invalid Unicode");
 }
 
 /* Returns whether the text is one valid value. */
