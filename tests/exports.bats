@@ -151,6 +151,15 @@ reads() {
     says --skip-lines
 }
 
+@test "a skipped line ends at any line end" {
+    for end in $'\n' $'\r\n' $'\r'; do
+        printf 'id,k,ts%sp1,a,1%s# note%sp2,b,2\n' "$end" "$end" "$end" >in
+        reads in 'skip-lines=^#'
+    done
+    printf 'id,k,ts\r\np1,a,1\r\nTotal\r\np2,b,2\r\n' >in
+    reads in 'skip-lines=^Total$'
+}
+
 @test "--null makes a text null" {
     timed in p1,NA,1,0 p2,-,1,0 p3,a,1,0
     pairs p3,p3 regular -k k --null NA --null - in in

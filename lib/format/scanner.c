@@ -67,7 +67,8 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
     scanner->point = point;
     scanner->is_last = is_last;
     scanner->valid_end = text.data + text_valid_prefix(text);
-    scanner->has_returns = layout->framing != FRAMING_CSV && memchr(text.data, '\r', text.size);
+    scanner->has_returns = (layout->framing != FRAMING_CSV || layout->options->skip) &&
+                           memchr(text.data, '\r', text.size);
     scanner->indexed = NULL;
     scanner->run.count = 0;
     if (layout->framing == FRAMING_CSV)
