@@ -96,6 +96,7 @@ libtjoin_a_SOURCES = \
 	lib/io/outfile.h \
 	lib/io/recode.c \
 	lib/io/source.h \
+	lib/join/agenda.c \
 	lib/join/agenda.h \
 	lib/join/broadcast.c \
 	lib/join/eager.c \

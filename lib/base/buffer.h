@@ -68,11 +68,7 @@ static inline const char *buffer_string(struct buffer *buffer)
  */
 static inline void buffer_add_padded(struct buffer *buffer, struct text text)
 {
-    enum { STEP = 16 };
-    char *end = buffer_reserve(buffer, text.size);
-
-    for (size_t at = 0; at < text.size; at += STEP)
-        memcpy(end + at, text.data + at, STEP);
+    lanes_copy(buffer_reserve(buffer, text.size), text.data, text.size);
     buffer->size += text.size;
 }
 

@@ -49,6 +49,28 @@ static inline unsigned lanes_mask(lanes bytes)
 #endif
 }
 
+enum { WINDOW = 64 };
+
+/* A bit for each byte of a window that is `c`. */
+ALWAYS_INLINE uint64_t window_find(const char *window, char c)
+{
+    uint64_t bits = 0;
+
+#pragma GCC unroll 4
+    for (size_t at = 0; at < WINDOW; at += LANES)
+        bits |= (uint64_t)lanes_mask(lanes_load(window + at) == (signed char)c) << at;
+    return bits;
+}
+
+/* As mempcpy, faster for a few bytes, but it reads and writes up to a vector beyond them. */
+ALWAYS_INLINE char *lanes_copy(char *to, const char *from, size_t size)
+{
+    memcpy(to, from, LANES);
+    for (size_t at = LANES; at < size; at += LANES)
+        memcpy(to + at, from + at, LANES);
+    return to + size;
+}
+
 ALWAYS_INLINE void prefetch_lines(const void *start, int count)
 {
 #pragma GCC unroll 4

@@ -87,15 +87,7 @@ ALWAYS_INLINE void index_with(struct kernel kernel, struct csv_index *index, str
 
 ALWAYS_INLINE uint64_t find_portable(const char *bytes, char a, char b)
 {
-    uint64_t bits = 0;
-
-#pragma GCC unroll 4
-    for (size_t at = 0; at < STEP; at += LANES) {
-        lanes some = lanes_load(bytes + at);
-
-        bits |= (uint64_t)lanes_mask((some == (signed char)a) | (some == (signed char)b)) << at;
-    }
-    return bits;
+    return window_find(bytes, a) | window_find(bytes, b);
 }
 
 ALWAYS_INLINE uint64_t parity_portable(uint64_t bits)

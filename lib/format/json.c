@@ -7,7 +7,6 @@
 #include "base/simd.h"
 #include "value/digits.h"
 
-enum { WINDOW = 64 };
 _Static_assert((int)WINDOW <= (int)PADDING, "a window may start at the end of the text");
 _Static_assert(JSON_MAX_DEPTH == 1000, "the message in scan_container names the limit");
 
@@ -69,7 +68,7 @@ ALWAYS_INLINE const char *skip_space(const char *at, const char *end)
 /* Moves over any white space, and then over `c` if that comes next. */
 ALWAYS_INLINE bool take(const char **at, const char *end, char c)
 {
-    if (__builtin_expect(!stands_at(*at, end, c), false)) {
+    if (UNLIKELY(**at != c) || UNLIKELY(*at >= end)) {
         *at = skip_space(*at, end);
         if (!stands_at(*at, end, c))
             return false;
@@ -99,16 +98,6 @@ __attribute__((noinline)) static const char *scan_escape(const char *at, const c
     return at + 1;
 }
 
-ALWAYS_INLINE uint64_t window_of(const char *at, char c)
-{
-    uint64_t bits = 0;
-
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < WINDOW; lane += LANES)
-        bits |= (uint64_t)lanes_mask(lanes_load(at + lane) == (signed char)c) << lane;
-    return bits;
-}
-
 /* From a mark that is no quote to the closing quote. JSON in a string is full of escaped quotes, so
  * those are passed a window at a time: up to the first other mark, each backslash starts an escape.
  */
@@ -120,7 +109,7 @@ __attribute__((noinline)) static const char *scan_escaped(const char *at, const 
     while (at && !stands_at(at, end, '"')) {
         move_window(&s, at);
 
-        uint64_t pairs = window_of(at, '\\') & window_of(at, '"') >> 1;
+        uint64_t pairs = window_find(at, '\\') & window_find(at, '"') >> 1;
         if (end - at < WINDOW)
             pairs &= ((UINT64_C(1) << (end - at)) - 1) >> 1;
 
@@ -209,11 +198,25 @@ ALWAYS_INLINE const char *scan_value(struct scanner *s, const char *at, int dept
     return stop;
 }
 
-/* Takes the colon too. */
+/* Scans from after an opening quote, if the string has no escape and `ending` is its closing quote
+ * and what comes right after. Compact JSON is mostly that, and takes one comparison this way. */
+ALWAYS_INLINE bool take_plain_string(struct scanner *s, const char **at, struct text ending,
+                                     struct json_span *span)
+{
+    const char *mark = next_mark(s, *at);
+
+    if (UNLIKELY(memcmp(mark, ending.data, ending.size) != 0 || mark + ending.size >= s->end))
+        return false;
+    *span = (struct json_span){*at, (uint32_t)(mark - *at), VALUE_TEXT, false};
+    *at = mark + ending.size;
+    return true;
+}
+
+/* Starts after the opening quote, and takes the colon too. */
 ALWAYS_INLINE const char *scan_name(struct scanner *s, const char *at, struct json_span *name)
 {
-    if (!take(&at, s->end, '"'))
-        return fault(s->result, at, "expected a name in double quotes");
+    if (take_plain_string(s, &at, TEXT("\":"), name))
+        return at;
     at = scan_string(s, at, name);
     if (at && !take(&at, s->end, ':'))
         return fault(s->result, at, "expected ':' after a name");
@@ -226,30 +229,42 @@ ALWAYS_INLINE struct json_member *add_member(struct json_members *members)
     return &members->at[members->count++];
 }
 
-/* Starts after the opening bracket. */
-ALWAYS_INLINE const char *scan_members(struct scanner *s, const char *at, char close, int depth,
-                                       struct json_members *members)
+/* Starts after the opening brace. */
+ALWAYS_INLINE const char *scan_object(struct scanner *s, const char *at, int depth,
+                                      struct json_members *members)
+{
+    for (struct json_member unlisted;;) {
+        struct json_member *member = members ? add_member(members) : &unlisted;
+
+        if (!take(&at, s->end, '"'))
+            return fault(s->result, at, "expected a name in double quotes");
+        if (!(at = scan_name(s, at, &member->name)))
+            return NULL;
+
+        const char *inside = at + 1;
+        if (stands_at(at, s->end, '"') &&
+            take_plain_string(s, &inside, TEXT("\","), &member->value))
+            at = inside;
+        else if (!(at = scan_value(s, at, depth, NULL, &member->value)))
+            return NULL;
+        else if (!take(&at, s->end, ','))
+            return take(&at, s->end, '}') ? at : fault(s->result, at, "expected ',' or '}'");
+    }
+}
+
+ALWAYS_INLINE const char *scan_array(struct scanner *s, const char *at, int depth,
+                                     struct json_members *members)
 {
     struct json_member unlisted;
 
-    if (take(&at, s->end, close))
-        return at;
-    move_window(s, at);
     do {
         struct json_member *member = members ? add_member(members) : &unlisted;
 
-        if (close == '}')
-            at = scan_name(s, at, &member->name);
-        else
-            member->name = (struct json_span){"", 0, VALUE_MISSING, false};
-        if (at)
-            at = scan_value(s, at, depth, NULL, &member->value);
-        if (!at)
+        member->name = (struct json_span){"", 0, VALUE_MISSING, false};
+        if (!(at = scan_value(s, at, depth, NULL, &member->value)))
             return NULL;
     } while (take(&at, s->end, ','));
-    if (take(&at, s->end, close))
-        return at;
-    return fault(s->result, at, close == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
+    return take(&at, s->end, ']') ? at : fault(s->result, at, "expected ',' or ']'");
 }
 
 static const char *scan_container(const char *at, const char *end, int depth,
@@ -259,8 +274,12 @@ static const char *scan_container(const char *at, const char *end, int depth,
 
     if (depth > JSON_MAX_DEPTH)
         return fault(result, at, "nested over the limit of 1,000 deep");
-    return *at == '{' ? scan_members(&s, at + 1, '}', depth, members)
-                      : scan_members(&s, at + 1, ']', depth, members);
+
+    bool is_object = *at++ == '{';
+    if (take(&at, end, is_object ? '}' : ']'))
+        return at;
+    move_window(&s, at);
+    return is_object ? scan_object(&s, at, depth, members) : scan_array(&s, at, depth, members);
 }
 
 enum json_status json_scan(struct text text, struct json_members *members, struct json_scan *scan)

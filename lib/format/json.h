@@ -15,8 +15,8 @@ enum { JSON_MAX_DEPTH = 1000 };
 struct json_span {
     const char *data;
     uint32_t size;
-    uint8_t type; /* enum value_type */
-    bool escaped; /* a string with a backslash in it */
+    uint16_t type;    /* enum value_type */
+    uint16_t escaped; /* whether it is a string with a backslash in it */
 };
 
 struct json_member {

@@ -3,6 +3,7 @@
 
 #include <utf8proc.h>
 
+#include "base/memory.h"
 #include "base/simd.h"
 
 enum { REPLACEMENT = 0xfffd, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATES = 0x400 };
@@ -49,28 +50,25 @@ static int32_t take_escape(struct text *string)
     return 0x10000 + (unit - HIGH_SURROGATE) * SURROGATES + (low - LOW_SURROGATE);
 }
 
-/* Copies up to the first escape that is not of a quote, but no more than fits a vector. JSON in a
- * string is full of those. */
-ALWAYS_INLINE char *copy_some(struct text *string, char *out)
+/* Copies up to the first escape that is not of a quote, but no more than a window. JSON in a string
+ * is full of those. */
+ALWAYS_INLINE char *copy_window(struct text *string, char *out)
 {
-    const char *start = string->data;
-    size_t from = 0, size = string->size < LANES ? string->size : LANES;
-    unsigned backslashes = lanes_mask(lanes_load(start) == '\\') & lanes_first(size);
+    const char *start = string->data, *from = start;
+    const char *end = start + MIN(string->size, WINDOW);
 
-    for (; backslashes; backslashes &= backslashes - 1) {
-        size_t at = (size_t)__builtin_ctz(backslashes);
+    for (uint64_t bits = window_find(start, '\\'); bits; bits &= bits - 1) {
+        const char *backslash = start + __builtin_ctzll(bits);
 
-        if (start[at + 1] != '"') {
-            size = at;
+        if (UNLIKELY(backslash >= end || backslash[1] != '"')) {
+            end = MIN(end, backslash);
             break;
         }
-        memcpy(out, start + from, LANES);
-        out += at - from;
-        from = at + 1;
+        out = lanes_copy(out, from, (size_t)(backslash - from));
+        from = backslash + 1;
     }
-    memcpy(out, start + from, LANES);
-    *string = text_after(*string, size);
-    return out + (size - from);
+    *string = text_between(end, text_end(*string));
+    return lanes_copy(out, from, (size_t)(end - from));
 }
 
 size_t json_unescape(struct text string, char *out)
@@ -81,7 +79,7 @@ size_t json_unescape(struct text string, char *out)
         if (string.data[0] == '\\' && string.data[1] != '"')
             end += utf8proc_encode_char(take_escape(&string), (uint8_t *)end);
         else
-            end = copy_some(&string, end);
+            end = copy_window(&string, end);
     }
     return (size_t)(end - out);
 }

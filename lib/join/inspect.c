@@ -14,6 +14,7 @@ enum { BOTH = 1 << LEFT | 1 << RIGHT, EXACT_KEYS = FIRST_INDEX, LOOSE_KEYS };
 struct inspection {
     struct findings findings;
     struct joiner *joiner;
+    uint64_t seed; /* the inputs' own, so that a record's hash finds its key in any store */
     struct buffer traced_key;
     struct arena copies;
     struct buffer loose;
@@ -26,6 +27,7 @@ static void *open_inspection(struct joiner *joiner)
     const struct catalog *catalog = scope_catalog(&joiner->scope);
 
     self->findings.joiner = self->joiner = joiner;
+    self->seed = joiner->scope.type.intakes->input.seed;
     self->findings.side_count = catalog->input_count;
     self->copies.budget = joiner->stores->table.budget;
     for (size_t side = 0; side < catalog->input_count; side++)
@@ -73,7 +75,7 @@ static struct text loosen(struct buffer *loose, struct text key)
 static unsigned note_key(struct inspection *self, int index, struct text key, enum side side)
 {
     struct store *store = &self->joiner->stores[index];
-    const struct record *probe = key_record(&self->probe, key, (uintptr_t)self);
+    const struct record *probe = key_record(&self->probe, key, self->seed);
     struct entry *entry = store_newest(store, probe);
 
     if (!entry)
@@ -114,7 +116,7 @@ static void measure_gap(struct inspection *self, struct entry *right, const stru
 static void track_gaps(struct inspection *self, const struct record *record)
 {
     struct store *stores = self->joiner->stores;
-    const struct record *probe = key_record(&self->probe, record_key(record), (uintptr_t)self);
+    const struct record *probe = key_record(&self->probe, record_key(record), self->seed);
     struct entry *left = record_side(record) == LEFT ? store_newest(&stores[LEFT], probe) : NULL;
 
     if (record_side(record) == LEFT) {
@@ -184,8 +186,12 @@ static void take_record(struct inspection *self, const struct record *record)
 
 static void take(void *state, const struct item *item, const struct item *end)
 {
-    for (; item < end; item++)
-        take_record(state, item->record);
+    struct inspection *self = state;
+
+    for (; item < end; item++) {
+        joiner_prefetch_everywhere(self->joiner, item, end);
+        take_record(self, item->record);
+    }
 }
 
 static void observe(void *state, const struct record *event)

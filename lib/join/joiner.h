@@ -214,6 +214,16 @@ ALWAYS_INLINE void joiner_prefetch(const struct joiner *joiner, const struct ite
     }
 }
 
+ALWAYS_INLINE void joiner_prefetch_everywhere(const struct joiner *joiner, const struct item *item,
+                                              const struct item *end)
+{
+    joiner_prefetch_buckets(joiner, item, end);
+    for (size_t i = 0; i < STORE_COUNT && end - item > BUCKET_AHEAD; i++) {
+        store_prefetch_bucket(&joiner->stores[i], item[BUCKET_AHEAD].record);
+        store_prefetch_entry(&joiner->stores[i], item[ENTRY_AHEAD].record);
+    }
+}
+
 /* No row still to come has a time before this. */
 int64_t joiner_earliest(const struct joiner *joiner);
 

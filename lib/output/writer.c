@@ -38,6 +38,7 @@ static void free_groups(struct column_group *groups, size_t count)
     for (size_t i = 0; i < count; i++) {
         names_free(&groups[i].names);
         names_free(&groups[i].json_names);
+        buffer_free(&groups[i].alignments);
     }
     free(groups);
 }
@@ -105,13 +106,24 @@ void writer_start(struct writer *writer)
     starts[writer->format](writer);
 }
 
+static bool is_aligned(struct column_group *group, const struct origin *origin)
+{
+    while (group->alignments.size <= origin->id)
+        buffer_add_char(&group->alignments, 0);
+
+    char *known = &group->alignments.data[origin->id];
+    if (!*known)
+        *known = (char)(1 + (origin->dialect.syntax == SYNTAX_CSV &&
+                             group->names.count == group->model->columns.count &&
+                             names_equal(&origin->dialect.columns, &group->model->columns)));
+    return *known > 1;
+}
+
 void writer_switch_origin(const struct writer *writer, struct column_group *group,
                           const struct record *record)
 {
     group->origin = catalog_origin(writer->catalog, record);
-    group->is_aligned = group->origin->dialect.syntax == SYNTAX_CSV &&
-                        group->names.count == group->model->columns.count &&
-                        names_equal(&group->origin->dialect.columns, &group->model->columns);
+    group->is_aligned = is_aligned(group, group->origin);
     group->verbatim = group->is_aligned && group->origin->dialect.delimiter == writer->delimiter &&
                               writer->format != OUTPUT_EXCEL
                           ? group->origin->id

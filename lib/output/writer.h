@@ -23,6 +23,8 @@ struct column_group {
     struct names names;          /* unique within the row */
     struct names json_names;     /* the same, each as `,"name":` */
 
+    struct buffer alignments; /* by origin: 0 until it is known, then 1 plus `is_aligned` */
+
     /* Of the origin whose record was written last. */
     const struct origin *origin;
     bool is_aligned;   /* it is CSV with the model's columns */

@@ -138,6 +138,15 @@ static inline struct entry *store_previous(const struct store *store, const stru
                : NULL;
 }
 
+/* Any handle will do. Whether it is live is hard to predict, so a lapsed one asks for the tail. */
+ALWAYS_INLINE void store_prefetch_handle(const struct store *store, handle place)
+{
+    const struct table *table = &store->table;
+    handle age = (place - table->tail) & -(handle)table_is_live(table, place);
+
+    prefetch_lines(store_at(store, table->tail + age), 3);
+}
+
 /* Two steps of asking for what a search for `record` will read, some records ahead of it. */
 ALWAYS_INLINE void store_prefetch_bucket(const struct store *store, const struct record *record)
 {
@@ -149,11 +158,8 @@ ALWAYS_INLINE void store_prefetch_entry(const struct store *store, const struct 
     const struct table *table = &store->table;
     const struct bucket *bucket = table_home(table, record->hash);
     unsigned hits = table_same_hashes(bucket, record->hash);
-    handle age = bucket->handles[__builtin_ctz(hits | 1 << BUCKET_SLOTS)] - table->tail;
 
-    /* Whether there is a hit is hard to predict, so a miss asks for the tail instead. */
-    age &= -(handle)((hits != 0) & (age < table->head - table->tail));
-    prefetch_lines(store_at(store, table->tail + age), 3);
+    store_prefetch_handle(store, bucket->handles[__builtin_ctz(hits | 1 << BUCKET_SLOTS)]);
 }
 
 #endif

@@ -43,7 +43,7 @@ struct date date_from_days(int days)
         year--;
     days -= days_before_year(year);
 
-    int month = 12;
+    int month = days < 11 * 29 ? days / 29 + 1 : 12;
     while (month > 1 && days_before_month(year, month) > days)
         month--;
     return (struct date){year, month, days - days_before_month(year, month) + 1};

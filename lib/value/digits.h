@@ -96,7 +96,7 @@ ALWAYS_INLINE uint64_t digits_scaled(struct text digits, size_t width)
 /* Whether the byte at `at` is `c` and is inside the text. */
 static inline bool stands_at(const char *at, const char *end, char c)
 {
-    return *at == c && at < end;
+    return *at == c && __builtin_expect(at < end, true);
 }
 
 #endif

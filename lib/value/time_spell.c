@@ -2,8 +2,9 @@
 #include "value/timestamp.h"
 
 /* Writes `width` digits and then `after`. */
-static char *put_digits(char *at, int64_t number, int width, char after)
+ALWAYS_INLINE char *put_digits(char *at, uint32_t number, int width, char after)
 {
+#pragma GCC unroll 4
     for (int i = width - 1; i >= 0; i--, number /= 10)
         at[i] = (char)('0' + number % 10);
     at[width] = after;
