@@ -52,7 +52,7 @@ static inline struct value csv_plain_value(const char *begin, const char *end)
 {
     if (*begin == '"' && begin < end)
         begin++, end--;
-    return (struct value){begin, (uint32_t)(end - begin), begin < end ? VALUE_TEXT : VALUE_NULL};
+    return (struct value){begin, (uint32_t)(end - begin), VALUE_TEXT - (begin == end)};
 }
 
 /* Undoes the doubling of quotes in such a field, if there is any, in room that `out` has. */

@@ -25,7 +25,7 @@ enum scan_result {
     SCAN_NOTHING, /* a blank line; never returned by scanner_next */
 };
 
-enum { LONGEST_RUN = 64 };
+enum { LONGEST_RUN = 128 };
 
 /* Rows on consecutive lines that were found in one go, and are handed out one by one. */
 struct plain_rows {
@@ -95,15 +95,22 @@ enum scan_result json_next_line(struct scanner *scanner);
 enum scan_result json_next_value(struct scanner *scanner);
 enum scan_result scanner_vet(struct scanner *scanner, enum scan_result result);
 
+/* Moves on by that many records of the run. */
+static inline void scanner_pass(struct scanner *scanner, size_t count)
+{
+    scanner->run.next += count;
+    scanner->raw = scanner->run.raws[scanner->run.next - 1];
+    scanner->line += count;
+    scanner->flags = RECORD_TIDY | RECORD_PLAIN;
+    scanner->values += count * scanner->field_count;
+}
+
 static inline enum scan_result scanner_next(struct scanner *scanner)
 {
     enum scan_result result;
 
     if (scanner->run.next < scanner->run.count) {
-        scanner->raw = scanner->run.raws[scanner->run.next++];
-        scanner->line++;
-        scanner->flags = RECORD_TIDY | RECORD_PLAIN;
-        scanner->values += scanner->field_count;
+        scanner_pass(scanner, 1);
         return SCAN_RECORD;
     }
     scanner->values = scanner->table;

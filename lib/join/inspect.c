@@ -189,7 +189,7 @@ static void take(void *state, const struct item *item, const struct item *end)
     struct inspection *self = state;
 
     for (; item < end; item++) {
-        joiner_prefetch_everywhere(self->joiner, item, end);
+        joiner_prefetch_in(self->joiner, STORE_COUNT, true, item, end);
         take_record(self, item->record);
     }
 }

@@ -21,16 +21,18 @@ static void *open_interval(struct joiner *joiner)
     return timeout;
 }
 
+ALWAYS_INLINE void release(struct joiner *joiner, struct entry *due)
+{
+    if (due->note && due->note != due->self)
+        store_at(&joiner->stores[record_side(&due->record)], due->next)->note = due->note;
+    joiner_release(joiner, due);
+}
+
 static void expire(void *state, int64_t now)
 {
     struct timeout *timeout = state;
 
-    for (struct entry *due; (due = timeout_due(timeout, now));) {
-        if (due->note && due->note != due->self)
-            store_at(&timeout->joiner->stores[record_side(&due->record)], due->next)->note =
-                due->note;
-        joiner_release(timeout->joiner, due);
-    }
+    timeout_expire(timeout, now, release);
 }
 
 static void pair_up_to(struct joiner *joiner, struct record *record, struct entry *partner,

@@ -168,7 +168,7 @@ static inline void joiner_settle(struct joiner *joiner, const struct record *rec
 }
 
 /* Settles a held record, and lets go of it. */
-static inline void joiner_release(struct joiner *joiner, struct entry *entry)
+ALWAYS_INLINE void joiner_release(struct joiner *joiner, struct entry *entry)
 {
     joiner_settle(joiner, &entry->record);
     store_remove(&joiner->stores[record_side(&entry->record)], entry);
@@ -190,38 +190,37 @@ static inline struct entry *joiner_oldest(const struct joiner *joiner)
 }
 
 /* A search of a large store is three cache misses in a row: the record, its bucket, and the entry
- * there. Call one of these for each item of a batch: the first if it is only stored. */
-enum { RECORD_AHEAD = 36, BUCKET_AHEAD = 24, ENTRY_AHEAD = 12 };
+ * there. A mode calls one of these for each item of a batch. Asking for several items at a time is
+ * no faster, as the CPU then drops some of the requests. */
+enum { RECORD_AHEAD = 30, BUCKET_AHEAD = 20, ENTRY_AHEAD = 10 };
 
-ALWAYS_INLINE void joiner_prefetch_buckets(const struct joiner *joiner, const struct item *item,
-                                           const struct item *end)
+ALWAYS_INLINE void joiner_prefetch_in(const struct joiner *joiner, size_t store_count, bool searches,
+                                      const struct item *item, const struct item *end)
 {
     if (end - item <= RECORD_AHEAD)
         return;
     prefetch_lines(item[RECORD_AHEAD].record, 3);
-    store_prefetch_bucket(&joiner->stores[LEFT], item[BUCKET_AHEAD].record);
-    store_prefetch_bucket(&joiner->stores[RIGHT], item[BUCKET_AHEAD].record);
+#pragma GCC unroll 2
+    for (const struct store *store = joiner->stores; store < joiner->stores + store_count; store++) {
+        if (!store_is_large(store))
+            continue;
+        store_prefetch_bucket(store, item[BUCKET_AHEAD].record);
+        if (searches)
+            store_prefetch_entry(store, item[ENTRY_AHEAD].record);
+    }
+}
+
+/* If the record is only stored. */
+ALWAYS_INLINE void joiner_prefetch_buckets(const struct joiner *joiner, const struct item *item,
+                                           const struct item *end)
+{
+    joiner_prefetch_in(joiner, FIRST_INDEX, false, item, end);
 }
 
 ALWAYS_INLINE void joiner_prefetch(const struct joiner *joiner, const struct item *item,
                                    const struct item *end)
 {
-    joiner_prefetch_buckets(joiner, item, end);
-    if (end - item > ENTRY_AHEAD) {
-        const struct record *soon = item[ENTRY_AHEAD].record;
-
-        store_prefetch_entry(&joiner->stores[other_side(record_side(soon))], soon);
-    }
-}
-
-ALWAYS_INLINE void joiner_prefetch_everywhere(const struct joiner *joiner, const struct item *item,
-                                              const struct item *end)
-{
-    joiner_prefetch_buckets(joiner, item, end);
-    for (size_t i = 0; i < STORE_COUNT && end - item > BUCKET_AHEAD; i++) {
-        store_prefetch_bucket(&joiner->stores[i], item[BUCKET_AHEAD].record);
-        store_prefetch_entry(&joiner->stores[i], item[ENTRY_AHEAD].record);
-    }
+    joiner_prefetch_in(joiner, FIRST_INDEX, true, item, end);
 }
 
 /* No row still to come has a time before this. */

@@ -45,8 +45,7 @@ static void expire(void *state, int64_t now)
 {
     struct reconcile *self = state;
 
-    for (struct entry *due; (due = timeout_due(&self->timeout, now));)
-        joiner_release(self->joiner, due);
+    timeout_expire(&self->timeout, now, joiner_release);
 }
 
 /* The note of each of its entries is the handle of a record that waited when it was added. */

@@ -162,7 +162,7 @@ static bool replace_in_place(struct temporal *self, const struct record *version
     if (!current || version->flags & RECORD_TOMBSTONE || !store_can_overwrite(current, version))
         return false;
     joiner_settle(self->joiner, &current->record);
-    memcpy(&current->record, version, version->size);
+    store_overwrite(current, version);
     return true;
 }
 

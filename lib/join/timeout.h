@@ -36,20 +36,35 @@ static inline bool timeout_is_within(const struct timeout *timeout, const struct
     return b->time <= timeout_deadline(timeout, a) && a->time <= timeout_deadline(timeout, b);
 }
 
-/* The held record whose time ran out first, if any has by `now`. */
-static inline struct entry *timeout_due(struct timeout *timeout, int64_t now)
+ALWAYS_INLINE int64_t timeout_first_deadline(const struct timeout *timeout, enum side side)
 {
-    if (!is_past(timeout->next, now))
-        return NULL;
-    struct entry *left = timeout->joiner->stores[LEFT].oldest;
-    struct entry *right = timeout->joiner->stores[RIGHT].oldest;
-    int64_t left_deadline = left ? timeout_deadline(timeout, &left->record) : TIME_MAX;
-    int64_t right_deadline = right ? timeout_deadline(timeout, &right->record) : TIME_MAX;
+    const struct entry *oldest = timeout->joiner->stores[side].oldest;
 
-    timeout->next = MIN(left_deadline, right_deadline);
+    return oldest ? time_add(oldest->record.time, timeout->reach[side]) : TIME_MAX;
+}
+
+/* Has the held records released whose time has run out by `now`, in that order, RIGHT's first. */
+ALWAYS_INLINE void timeout_expire(struct timeout *timeout, int64_t now,
+                                  void (*release)(struct joiner *joiner, struct entry *due))
+{
+    struct joiner *joiner = timeout->joiner;
+
     if (!is_past(timeout->next, now))
-        return NULL;
-    return right && right_deadline <= left_deadline ? right : left;
+        return;
+    int64_t left = timeout_first_deadline(timeout, LEFT), right = timeout_first_deadline(timeout, RIGHT);
+
+    for (;;) {
+        if (joiner->stores[RIGHT].oldest && right <= left && is_past(right, now)) {
+            release(joiner, joiner->stores[RIGHT].oldest);
+            right = timeout_first_deadline(timeout, RIGHT);
+        } else if (joiner->stores[LEFT].oldest && is_past(left, now)) {
+            release(joiner, joiner->stores[LEFT].oldest);
+            left = timeout_first_deadline(timeout, LEFT);
+        } else {
+            break;
+        }
+    }
+    timeout->next = MIN(left, right);
 }
 
 /* Whether nothing later can pair with the record. At equal times RIGHT comes first, so a LEFT has

@@ -11,7 +11,7 @@
 
 #define KEY_SEPARATOR '\xff'
 
-static inline uint32_t key_hash(struct text key, uint64_t seed)
+__attribute__((flatten)) ALWAYS_INLINE uint32_t key_hash(struct text key, uint64_t seed)
 {
     return (uint32_t)XXH3_64bits_withSeed(key.data, key.size, seed);
 }

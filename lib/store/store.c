@@ -13,15 +13,9 @@ enum {
     /* Handles wrap around after 2 MiB and not only after 64 GiB, so that tests get there. */
     FIRST_SEGMENT = (1 << (32 - SEGMENT_BITS)) - 32,
     WORTH_COMPACTING = 2 * 1024 * 1024,
-    READ_AHEAD = 2048,
 };
 
 _Static_assert(SEGMENT_UNITS *ENTRY_UNIT == CHUNK_SIZE, "a segment is a chunk");
-
-static size_t entry_size(const struct record *record)
-{
-    return round_up(offsetof(struct entry, record) + record->size, ENTRY_UNIT);
-}
 
 static handle segment_start(handle place)
 {
@@ -246,7 +240,7 @@ static void advance_tail(struct store *store)
         release_segment(store, store_segment(store, passed));
 }
 
-void store_remove(struct store *store, struct entry *entry)
+void store_remove_any(struct store *store, struct entry *entry)
 {
     if (!(entry->record.flags & RECORD_NO_KEY))
         unlink_entry(store, entry);
@@ -274,7 +268,3 @@ bool store_compact(struct store *store)
     return true;
 }
 
-bool store_can_overwrite(const struct entry *entry, const struct record *record)
-{
-    return entry_size(record) == entry_size(&entry->record);
-}

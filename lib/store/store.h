@@ -11,6 +11,7 @@
 #ifndef TJOIN_STORE_STORE_H
 #define TJOIN_STORE_STORE_H
 
+#include "base/memory.h"
 #include "record/record.h"
 #include "store/table.h"
 
@@ -27,14 +28,19 @@ static inline handle entry_handle(const struct entry *entry)
     return entry ? entry->self : 0;
 }
 
+enum { ENTRY_UNIT = 16, SEGMENT_BITS = 12, READ_AHEAD = 2048 };
+
+static inline size_t entry_size(const struct record *record)
+{
+    return round_up(offsetof(struct entry, record) + record->size, ENTRY_UNIT);
+}
+
 struct segment {
     char *data;
     uint32_t size;
     uint32_t used : 31;
     uint32_t is_swapped : 1;
 };
-
-enum { ENTRY_UNIT = 16, SEGMENT_BITS = 12 };
 
 struct store {
     struct table table;       /* its tail and head are the log's */
@@ -53,10 +59,9 @@ void store_clear(struct store *store);
 
 /* A record with no key is in no key's list. */
 struct entry *store_add(struct store *store, const struct record *record);
-void store_remove(struct store *store, struct entry *entry);
 
-/* Whether a record with the entry's key could take its place, in the log's order too. */
-bool store_can_overwrite(const struct entry *entry, const struct record *record);
+/* For store_remove. */
+void store_remove_any(struct store *store, struct entry *entry);
 
 /* Moves its oldest segment in memory to `table.swap`. Returns false if it can't. */
 bool store_swap_out(struct store *store);
@@ -81,6 +86,45 @@ static inline size_t entry_offset(handle place)
 static inline struct entry *store_at(const struct store *store, handle place)
 {
     return (struct entry *)(store_segment(store, place)->data + entry_offset(place));
+}
+
+ALWAYS_INLINE void store_remove(struct store *store, struct entry *entry)
+{
+    const struct segment *segment = store_segment(store, entry->self);
+    size_t size = entry_size(&entry->record);
+    struct entry *after = (struct entry *)((char *)entry + size);
+
+    /* Mostly it is the oldest, alone with its key, and right before the next oldest. */
+    if (entry != store->oldest || entry->next != entry->self || entry->record.flags & RECORD_NO_KEY ||
+        (char *)after == segment->data + segment->used || after->record.flags & RECORD_REMOVED) {
+        store_remove_any(store, entry);
+        return;
+    }
+    prefetch_lines((char *)after + READ_AHEAD, 3);
+    store->table.key_count--;
+    store->count--;
+    store->live_bytes -= size;
+    store->oldest = after;
+    store->table.tail = after->self;
+}
+
+/* Whether a record with the entry's key could take its place, in the log's order too. */
+static inline bool store_can_overwrite(const struct entry *entry, const struct record *record)
+{
+    enum { MOST_SLACK = 32 };
+
+    return entry_size(&entry->record) - entry_size(record) <= MOST_SLACK;
+}
+
+/* A smaller record is filled up with zeros. */
+static inline void store_overwrite(struct entry *entry, const struct record *record)
+{
+    size_t size = entry_size(&entry->record) - offsetof(struct entry, record);
+
+    for (size_t at = record->size; at < size; at += 8)
+        memset((char *)&entry->record + at, 0, 8);
+    memcpy(&entry->record, record, record->size);
+    entry->record.size = (uint32_t)size;
 }
 
 /* The entry that had this handle, unless it has been removed. */
@@ -108,7 +152,7 @@ ALWAYS_INLINE handle *store_slot(const struct store *store, struct text key, uin
     return NULL;
 }
 
-static inline struct entry *store_newest(const struct store *store, const struct record *record)
+ALWAYS_INLINE struct entry *store_newest(const struct store *store, const struct record *record)
 {
     if (!store->count || record->flags & RECORD_NO_KEY)
         return NULL;
@@ -117,7 +161,7 @@ static inline struct entry *store_newest(const struct store *store, const struct
 }
 
 /* The oldest entry with the key of `record`, or NULL. */
-static inline struct entry *store_first(const struct store *store, const struct record *record)
+ALWAYS_INLINE struct entry *store_first(const struct store *store, const struct record *record)
 {
     const struct entry *newest = store_newest(store, record);
 
@@ -136,6 +180,12 @@ static inline struct entry *store_previous(const struct store *store, const stru
     return table_is_older(&store->table, entry->previous, entry->self)
                ? store_at(store, entry->previous)
                : NULL;
+}
+
+/* Too large to stay in a core's own cache. */
+static inline bool store_is_large(const struct store *store)
+{
+    return store->live_bytes > 768 * 1024;
 }
 
 /* Any handle will do. Whether it is live is hard to predict, so a lapsed one asks for the tail. */

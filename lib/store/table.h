@@ -139,9 +139,9 @@ static inline void table_update(const struct table *table, handle *slot, uint32_
 static inline void table_insert(const struct table *table, uint32_t hash, handle place)
 {
     struct bucket *bucket = table_home(table, hash);
-    int slot;
+    unsigned slot;
 
-    while ((slot = __builtin_ctz(~table_live_slots(table, bucket))) == BUCKET_SLOTS)
+    while ((slot = (unsigned)__builtin_ctz(~table_live_slots(table, bucket))) == BUCKET_SLOTS)
         bucket = table_neighbour(table, bucket);
     bucket->hashes[slot] = hash;
     table_update(table, &bucket->handles[slot], hash, place);

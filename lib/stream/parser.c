@@ -149,13 +149,13 @@ ALWAYS_INLINE void read_key(struct parser *parser, struct draft *draft)
 }
 
 /* Returns their number. */
-static size_t fill_slots(struct parser *parser, unsigned flags)
+ALWAYS_INLINE size_t fill_slots(struct parser *parser, const struct value *values, unsigned flags)
 {
     const struct field_list *kept = &parser->input->slots;
     size_t count = 0;
 
     for (; count < kept->count; count++)
-        parser->slots[count] = parser->scanner.values[kept->at[count]];
+        parser->slots[count] = values[kept->at[count]];
     if (flags & RECORD_TWICE)
         parser->slots[count++] =
             (struct value){(const char *)&parser->timestamp.later, sizeof(int64_t), VALUE_TEXT};
@@ -164,14 +164,14 @@ static size_t fill_slots(struct parser *parser, unsigned flags)
     return count;
 }
 
-ALWAYS_INLINE struct record *make_record(struct parser *parser, struct draft *draft,
+ALWAYS_INLINE struct record *make_record(struct parser *parser, const struct value *values, struct draft *draft,
                                          struct arena *arena)
 {
     /* Apart, so that the compiler drops all the work on slots. */
     if (!parser->input->slots.count && !(draft->flags & (RECORD_TWICE | RECORD_BODY)))
         return record_make(arena, draft);
     draft->values = parser->slots;
-    draft->value_count = fill_slots(parser, draft->flags);
+    draft->value_count = fill_slots(parser, values, draft->flags);
     return record_make(arena, draft);
 }
 
@@ -229,8 +229,44 @@ static enum scan_result take_record(struct parser *parser, uint32_t origin, stru
     draft.time = parser->timestamp.time;
     parsed->zoneless += (draft.flags & RECORD_ZONELESS) != 0;
     read_key(parser, &draft);
-    items_add(&parsed->arrivals, draft.time, make_record(parser, &draft, &parsed->batch.arena));
+    items_add(&parsed->arrivals, draft.time, make_record(parser, parser->scanner.values, &draft, &parsed->batch.arena));
     return SCAN_RECORD;
+}
+
+/* Takes the rest of the scanner's run, for as long as a record needs nothing but a time that fits
+ * the stencil and its key. Most records go this way, so all that it uses stays in registers. */
+__attribute__((noinline)) static void take_run(struct parser *parser, uint32_t origin, struct parsed *parsed)
+{
+    const struct input *input = parser->input;
+    const struct stencil *stencil = &parser->time_cache.stencil;
+    struct scanner *scanner = &parser->scanner;
+    struct items *arrivals = &parsed->arrivals;
+    const struct text *raw = scanner->run.raws + scanner->run.next, *end = scanner->run.raws + scanner->run.count;
+    const struct value *values = scanner->values;
+    int time = input->time.count ? *input->time.at : -1;
+    unsigned flags = scanner->flags | input->side | (time < 0 ? 0 : stencil->flags << RECORD_TIME_SHIFT);
+    uint64_t place = place_of(origin, scanner->line);
+
+    RESERVE(arrivals->at, arrivals->capacity, arrivals->count + LONGEST_RUN);
+
+    struct item *first = arrivals->at + arrivals->count, *item = first;
+    for (; raw < end; raw++, item++) {
+        struct draft draft = {.time = TIME_MIN, .place = place += MAX_ORIGINS, .flags = flags, .raw = *raw};
+
+        values += scanner->field_count;
+        if ((time >= 0 && !stencil_read(stencil, value_text(values[time]), &draft.time)) ||
+            !key_make(values, input->key.at, input->key.count, &parser->key, &draft.key))
+            break;
+        draft.hash = key_hash(draft.key, input->seed);
+        *item = (struct item){draft.time, make_record(parser, values, &draft, &parsed->batch.arena)};
+    }
+
+    size_t count = (size_t)(item - first);
+    arrivals->count += count;
+    arrivals->flags |= flags;
+    parsed->zoneless += flags & RECORD_ZONELESS ? count : 0;
+    parser->time_cache.last_read = count ? item[-1].time : parser->time_cache.last_read;
+    scanner_pass(scanner, count);
 }
 
 static void take_bad(struct parser *parser, uint32_t origin, struct parsed *parsed)
@@ -288,6 +324,7 @@ void parser_run(struct parser *parser, const struct stretch *stretch, struct par
 {
     struct scanner *scanner = &parser->scanner;
     struct names known = {0};
+    bool takes_runs = !parser->refiner && parser->input->time.count <= 1;
     enum scan_result result;
 
     reset(parsed, parser->input->names.count);
@@ -298,6 +335,8 @@ void parser_run(struct parser *parser, const struct stretch *stretch, struct par
         result = scanner_next(scanner);
         if (result == SCAN_RECORD)
             result = take_record(parser, stretch->origin, parsed);
+        if (result == SCAN_RECORD && scanner->run.next < scanner->run.count && takes_runs)
+            take_run(parser, stretch->origin, parsed);
         if (stretch->is_survey && result == SCAN_RECORD)
             note_partition(parser, &known);
         if (result == SCAN_SKIPPED)
@@ -335,5 +374,5 @@ struct record *parser_refill(struct parser *parser, const struct origin *origin,
         refiner_compute(parser->refiner);
     if (failed(&parser->scanner.error))
         fail(error, PLACE ": %s", origin->name, record_line(record), parser->scanner.error.message);
-    return make_record(parser, &draft, arena);
+    return make_record(parser, parser->scanner.values, &draft, arena);
 }
