@@ -199,6 +199,8 @@ libtjoin_a_SOURCES = \
 	lib/script/script.h \
 	lib/script/snapshot.c \
 	lib/script/timers.c \
+	lib/store/scout.c \
+	lib/store/scout.h \
 	lib/store/store.c \
 	lib/store/store.h \
 	lib/store/swap.c \

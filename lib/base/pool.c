@@ -10,12 +10,13 @@
 struct pool {
     pthread_mutex_t lock;
     pthread_cond_t submitted;
-    pthread_cond_t finished;
+    pthread_cond_t finished; /* or there is a task that only the main thread is free for */
     struct task *first;
     struct task **last;
     size_t threads;
     pthread_t *workers;
     size_t worker_count;
+    size_t idle_count;
     bool stopping;
 };
 
@@ -67,10 +68,13 @@ static void *work(void *argument)
 
     pool_lock(pool);
     while (!pool->stopping) {
-        if (pool->first)
+        if (pool->first) {
             run_first(pool);
-        else
+        } else {
+            pool->idle_count++;
             pthread_cond_wait(&pool->submitted, &pool->lock);
+            pool->idle_count--;
+        }
     }
     pool_unlock(pool);
     return NULL;
@@ -96,7 +100,7 @@ void pool_submit(struct pool *pool, struct task *task)
     task->next = NULL;
     *pool->last = task;
     pool->last = &task->next;
-    pthread_cond_signal(&pool->submitted);
+    pthread_cond_signal(pool->idle_count ? &pool->submitted : &pool->finished);
 }
 
 void pool_help(struct pool *pool)

@@ -31,8 +31,8 @@ void pool_unlock(struct pool *pool);
 void pool_start(struct pool *pool);
 void pool_submit(struct pool *pool, struct task *task);
 
-/* Runs a queued task, or waits for a running one to end. Call it in a loop around a condition that
- * a submitted task will make true. */
+/* Runs a queued task, or waits until one ends or is queued. Call it in a loop around a condition
+ * that a submitted task will make true. */
 void pool_help(struct pool *pool);
 
 #endif

@@ -78,6 +78,13 @@ ALWAYS_INLINE void prefetch_lines(const void *start, int count)
         __builtin_prefetch((const char *)start + (ptrdiff_t)line * 64);
 }
 
+/* The lines of `size` bytes after their first three, up to where the CPU reads ahead by itself. */
+ALWAYS_INLINE void prefetch_beyond(const void *start, size_t size)
+{
+    for (size_t at = 3 * 64; at < size + 48 && at < 1024; at += 64)
+        __builtin_prefetch((const char *)start + at);
+}
+
 /* Takes the lines from whichever core read them last. */
 ALWAYS_INLINE void prefetch_lines_to_write(void *start, int count)
 {

@@ -8,6 +8,7 @@
 
 #include "join/findings.h"
 #include "record/key.h"
+#include "store/scout.h"
 
 enum { BOTH = 1 << LEFT | 1 << RIGHT, EXACT_KEYS = FIRST_INDEX, LOOSE_KEYS };
 
@@ -236,9 +237,12 @@ const struct findings *inspection_conclude(void *state)
     struct findings *findings = &self->findings;
     const struct join_options *options = self->joiner->options;
     struct store *stores = self->joiner->stores;
+    struct scout scout = {0};
 
-    for (struct entry *right; (right = stores[RIGHT].oldest);)
+    for (struct entry *right; (right = stores[RIGHT].oldest);) {
+        scout_ahead(&scout, &stores[RIGHT], right, &stores[LEFT]);
         measure_gap(self, right, store_newest(&stores[LEFT], &right->record), NULL);
+    }
     findings->lower = options->lower;
     findings->upper = options->upper;
     if (options->lower == TIME_MIN && options->upper == TIME_MAX && findings->gaps.count) {

@@ -194,19 +194,22 @@ static inline struct entry *joiner_oldest(const struct joiner *joiner)
  * no faster, as the CPU then drops some of the requests. */
 enum { RECORD_AHEAD = 30, BUCKET_AHEAD = 20, ENTRY_AHEAD = 10 };
 
-ALWAYS_INLINE void joiner_prefetch_in(const struct joiner *joiner, size_t store_count, bool searches,
-                                      const struct item *item, const struct item *end)
+ALWAYS_INLINE void joiner_prefetch_in(const struct joiner *joiner, size_t store_count,
+                                      bool searches, const struct item *item,
+                                      const struct item *end)
 {
     if (end - item <= RECORD_AHEAD)
         return;
     prefetch_lines(item[RECORD_AHEAD].record, 3);
+    prefetch_beyond(item[BUCKET_AHEAD].record, item[BUCKET_AHEAD].record->size);
 #pragma GCC unroll 2
-    for (const struct store *store = joiner->stores; store < joiner->stores + store_count; store++) {
+    for (const struct store *store = joiner->stores; store < joiner->stores + store_count;
+         store++) {
         if (!store_is_large(store))
             continue;
-        store_prefetch_bucket(store, item[BUCKET_AHEAD].record);
+        store_prefetch_bucket(store, item[BUCKET_AHEAD].record->hash);
         if (searches)
-            store_prefetch_entry(store, item[ENTRY_AHEAD].record);
+            store_prefetch_entry(store, item[ENTRY_AHEAD].record->hash);
     }
 }
 

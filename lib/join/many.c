@@ -1,6 +1,5 @@
 /* `reconcile --many`: each record of the many side goes to the oldest partner within the bounds,
- * and
- * --compare judges a partner with its whole group.
+ * and --compare judges a partner with its whole group.
  *
  * All are held. When a partner's time is up it takes whatever is still held within its bounds;
  * older partners have had their turn by then. A cursor follows the many side's deadlines, and gives
@@ -8,13 +7,15 @@
 #include <stdlib.h>
 
 #include "join/timeout.h"
+#include "store/scout.h"
 
 struct many {
     struct timeout timeout;
     struct joiner *joiner;
     struct store *members;
     struct store *partners;
-    handle cursor; /* 0 at the end */
+    handle cursor;      /* 0 at the end */
+    struct scout scout; /* of the partners, whose store is never compacted */
     const struct record **group;
     size_t group_capacity;
 };
@@ -87,6 +88,7 @@ static void close_group(struct many *self, struct entry *partner)
     struct record *record = &partner->record;
     size_t count = 0;
 
+    scout_ahead(&self->scout, self->partners, partner, self->members);
     for (struct entry *member = store_first(self->members, record);
          (member = next_fitting(self, record, member));
          member = store_next(self->members, member)) {
@@ -132,7 +134,7 @@ static void take(void *state, const struct item *item, const struct item *end)
     struct many *self = state;
 
     for (; item < end; item++) {
-        joiner_prefetch_buckets(self->joiner, item, end);
+        joiner_prefetch(self->joiner, item, end);
         advance(self, item->time);
 
         const struct entry *entry = joiner_hold(self->joiner, item->record);

@@ -5,10 +5,12 @@
 #include <stdlib.h>
 
 #include "join/pane.h"
+#include "store/scout.h"
 
 struct sessions {
     struct panes panes;
     handle cursors[2]; /* 0 at the end */
+    struct scout scouts[2];
 };
 
 static struct entry *at_cursor(const struct sessions *self, enum side side)
@@ -51,8 +53,10 @@ static void release_all(struct sessions *self, enum side side, struct entry *ent
         next = store_next(store, entry);
         joiner_release(self->panes.joiner, entry);
     }
-    if (store_compact(store))
+    if (store_compact(store)) {
         self->cursors[side] = entry_handle(store->oldest); /* passing a record again does no harm */
+        self->scouts[side] = (struct scout){0};
+    }
 }
 
 static void end_session(struct sessions *self, struct entry *last, int64_t end)
@@ -82,6 +86,8 @@ static void advance(void *state, int64_t now)
 
         if (!is_past(end, now))
             return;
+        scout_ahead(&self->scouts[side], &joiner->stores[side], entry,
+                    &joiner->stores[other_side(side)]);
         self->cursors[side] = entry_handle(store_after(&joiner->stores[side], entry));
         if (is_last_of_key(joiner, entry))
             end_session(self, entry, end);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "join/pane.h"
+#include "store/scout.h"
 
 __extension__ typedef __int128 wide; /* a window may reach past the last time there is */
 
@@ -58,15 +59,10 @@ static void join_panes(struct windows *self, enum side side)
 {
     struct joiner *joiner = self->panes.joiner;
     const struct store *own = &joiner->stores[side], *others = &joiner->stores[other_side(side)];
-    const struct entry *scout = own->oldest;
+    struct scout scout = {0};
 
-    for (int lead = 0; scout && lead < 8; lead++)
-        scout = store_after(own, scout);
     for (struct entry *entry = own->oldest; entry; entry = store_after(own, entry)) {
-        if (scout) {
-            store_prefetch_bucket(others, &scout->record);
-            scout = store_after(own, scout);
-        }
+        scout_ahead(&scout, own, entry, others);
         if (store_previous(own, entry))
             continue;
         struct entry *partners = store_first(others, &entry->record);

@@ -21,6 +21,7 @@ static void add_input(struct run *run, struct stage *stage, enum side side, uint
     intake->input.seed = seed;
     intake->input.keeps_late = route_has_late(run->plan, stage->plan, side);
     intake->input.keeps_bad = route_has_rejects(run->plan, stage->plan);
+    intake->input.keeps_raw = route_has_raw(run->plan, stage->plan, side);
     catalog->input_names[catalog->input_count++] = options->name;
     input_init(&intake->input, options, run->error);
 }

@@ -64,6 +64,7 @@ void check_lookup_names(struct run *run, const struct stage *stage, bool is_at_e
 
 /* Whether the records that a side sets aside have somewhere to go. */
 bool route_has_late(const struct plan *plan, const struct stage_plan *stage, enum side side);
+bool route_has_raw(const struct plan *plan, const struct stage_plan *stage, enum side side);
 bool route_has_rejects(const struct plan *plan, const struct stage_plan *stage);
 
 /* Reads the pipes that the merge will not ask for but that must not be kept waiting. */

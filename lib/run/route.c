@@ -15,6 +15,12 @@ bool route_has_rejects(const struct plan *plan, const struct stage_plan *stage)
     return plan->output_dir || stage->join.mode->observe || stage->rejects;
 }
 
+bool route_has_raw(const struct plan *plan, const struct stage_plan *stage, enum side side)
+{
+    return route_has_late(plan, stage, side) || route_has_rejects(plan, stage) || plan->state ||
+           stage->sides[side].unmatched || stage->join.mode == &merge_mode;
+}
+
 static bool make_directories(const char *path, struct error *error)
 {
     char *partial = xprintf("%s/", path);

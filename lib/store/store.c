@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "store/scout.h"
 
 enum {
     SEGMENT_UNITS = 1 << SEGMENT_BITS,
@@ -134,6 +134,7 @@ static struct segment *open_segment(struct store *store, size_t needed)
 
     if (segment_count(store) == MAX_SEGMENTS)
         out_of_memory();
+    store->usual_size = store->live_bytes / (store->count + 1);
     if (!store->count)
         release_segment(store, store_segment(store, log->head));
     else if (segment_count(store) > store->segment_mask)
@@ -255,11 +256,15 @@ void store_remove_any(struct store *store, struct entry *entry)
 bool store_compact(struct store *store)
 {
     struct store compact;
+    struct scout scout = {0};
 
     if (segment_count(store) * CHUNK_SIZE < 3 * store->live_bytes + WORTH_COMPACTING)
         return false;
     init_like(&compact, store->table);
+    while (compact.table.most_keys < store->table.key_count) /* while that is cheap */
+        rebuild_table(&compact, table_next_size(&compact.table));
     for (struct entry *entry = store->oldest; entry; entry = store_after(store, entry)) {
+        scout_ahead(&scout, store, entry, &compact);
         store_add(&compact, &entry->record);
         shed(&compact);
     }
@@ -267,4 +272,3 @@ bool store_compact(struct store *store)
     *store = compact;
     return true;
 }
-

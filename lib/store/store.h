@@ -50,7 +50,8 @@ struct store {
     size_t count;
     size_t live_bytes;
     size_t resident_bytes;
-    handle unswapped; /* no segment before it is in memory */
+    size_t usual_size; /* of an entry, as last worked out */
+    handle unswapped;  /* no segment before it is in memory */
 };
 
 void store_init(struct store *store, struct budget *budget);
@@ -95,8 +96,9 @@ ALWAYS_INLINE void store_remove(struct store *store, struct entry *entry)
     struct entry *after = (struct entry *)((char *)entry + size);
 
     /* Mostly it is the oldest, alone with its key, and right before the next oldest. */
-    if (entry != store->oldest || entry->next != entry->self || entry->record.flags & RECORD_NO_KEY ||
-        (char *)after == segment->data + segment->used || after->record.flags & RECORD_REMOVED) {
+    if (entry != store->oldest || entry->next != entry->self ||
+        entry->record.flags & RECORD_NO_KEY || (char *)after == segment->data + segment->used ||
+        after->record.flags & RECORD_REMOVED) {
         store_remove_any(store, entry);
         return;
     }
@@ -182,10 +184,10 @@ static inline struct entry *store_previous(const struct store *store, const stru
                : NULL;
 }
 
-/* Too large to stay in a core's own cache. */
+/* Too large to stay in the first cache. */
 static inline bool store_is_large(const struct store *store)
 {
-    return store->live_bytes > 768 * 1024;
+    return store->live_bytes > 16 * 1024;
 }
 
 /* Any handle will do. Whether it is live is hard to predict, so a lapsed one asks for the tail. */
@@ -194,20 +196,23 @@ ALWAYS_INLINE void store_prefetch_handle(const struct store *store, handle place
     const struct table *table = &store->table;
     handle age = (place - table->tail) & -(handle)table_is_live(table, place);
 
-    prefetch_lines(store_at(store, table->tail + age), 3);
+    const char *entry = (const char *)store_at(store, table->tail + age);
+
+    prefetch_lines(entry, 3);
+    prefetch_beyond(entry, store->usual_size);
 }
 
-/* Two steps of asking for what a search for `record` will read, some records ahead of it. */
-ALWAYS_INLINE void store_prefetch_bucket(const struct store *store, const struct record *record)
+/* Two steps of asking for what a search for a key will read, some records ahead of it. */
+ALWAYS_INLINE void store_prefetch_bucket(const struct store *store, uint32_t hash)
 {
-    prefetch_lines(table_home(&store->table, record->hash), 1);
+    prefetch_lines(table_home(&store->table, hash), 1);
 }
 
-ALWAYS_INLINE void store_prefetch_entry(const struct store *store, const struct record *record)
+ALWAYS_INLINE void store_prefetch_entry(const struct store *store, uint32_t hash)
 {
     const struct table *table = &store->table;
-    const struct bucket *bucket = table_home(table, record->hash);
-    unsigned hits = table_same_hashes(bucket, record->hash);
+    const struct bucket *bucket = table_home(table, hash);
+    unsigned hits = table_same_hashes(bucket, hash);
 
     store_prefetch_handle(store, bucket->handles[__builtin_ctz(hits | 1 << BUCKET_SLOTS)]);
 }

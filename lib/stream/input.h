@@ -67,7 +67,8 @@ struct input {
     enum side side;
     bool keeps_late; /* there is an output for them */
     bool keeps_bad;
-    uint64_t seed; /* of key hashes */
+    bool keeps_raw; /* some may be written as they were read; if not, a body is all they need */
+    uint64_t seed;  /* of key hashes */
 
     struct names names;
     struct field *fields;

@@ -164,8 +164,8 @@ ALWAYS_INLINE size_t fill_slots(struct parser *parser, const struct value *value
     return count;
 }
 
-ALWAYS_INLINE struct record *make_record(struct parser *parser, const struct value *values, struct draft *draft,
-                                         struct arena *arena)
+ALWAYS_INLINE struct record *make_record(struct parser *parser, const struct value *values,
+                                         struct draft *draft, struct arena *arena)
 {
     /* Apart, so that the compiler drops all the work on slots. */
     if (!parser->input->slots.count && !(draft->flags & (RECORD_TWICE | RECORD_BODY)))
@@ -227,38 +227,46 @@ static enum scan_result take_record(struct parser *parser, uint32_t origin, stru
     struct draft draft = start_draft(
         parser, origin, parser->scanner.flags | parser->timestamp.flags << RECORD_TIME_SHIFT);
     draft.time = parser->timestamp.time;
+    if (draft.flags & RECORD_BODY && !parser->input->keeps_raw)
+        draft.raw = parser->scanner.body;
     parsed->zoneless += (draft.flags & RECORD_ZONELESS) != 0;
     read_key(parser, &draft);
-    items_add(&parsed->arrivals, draft.time, make_record(parser, parser->scanner.values, &draft, &parsed->batch.arena));
+    items_add(&parsed->arrivals, draft.time,
+              make_record(parser, parser->scanner.values, &draft, &parsed->batch.arena));
     return SCAN_RECORD;
 }
 
 /* Takes the rest of the scanner's run, for as long as a record needs nothing but a time that fits
  * the stencil and its key. Most records go this way, so all that it uses stays in registers. */
-__attribute__((noinline)) static void take_run(struct parser *parser, uint32_t origin, struct parsed *parsed)
+__attribute__((noinline)) static void take_run(struct parser *parser, uint32_t origin,
+                                               struct parsed *parsed)
 {
     const struct input *input = parser->input;
     const struct stencil *stencil = &parser->time_cache.stencil;
     struct scanner *scanner = &parser->scanner;
     struct items *arrivals = &parsed->arrivals;
-    const struct text *raw = scanner->run.raws + scanner->run.next, *end = scanner->run.raws + scanner->run.count;
+    const struct text *raw = scanner->run.raws + scanner->run.next,
+                      *end = scanner->run.raws + scanner->run.count;
     const struct value *values = scanner->values;
     int time = input->time.count ? *input->time.at : -1;
-    unsigned flags = scanner->flags | input->side | (time < 0 ? 0 : stencil->flags << RECORD_TIME_SHIFT);
+    unsigned flags =
+        scanner->flags | input->side | (time < 0 ? 0 : stencil->flags << RECORD_TIME_SHIFT);
     uint64_t place = place_of(origin, scanner->line);
 
     RESERVE(arrivals->at, arrivals->capacity, arrivals->count + LONGEST_RUN);
 
     struct item *first = arrivals->at + arrivals->count, *item = first;
     for (; raw < end; raw++, item++) {
-        struct draft draft = {.time = TIME_MIN, .place = place += MAX_ORIGINS, .flags = flags, .raw = *raw};
+        struct draft draft = {
+            .time = TIME_MIN, .place = place += MAX_ORIGINS, .flags = flags, .raw = *raw};
 
         values += scanner->field_count;
         if ((time >= 0 && !stencil_read(stencil, value_text(values[time]), &draft.time)) ||
             !key_make(values, input->key.at, input->key.count, &parser->key, &draft.key))
             break;
         draft.hash = key_hash(draft.key, input->seed);
-        *item = (struct item){draft.time, make_record(parser, values, &draft, &parsed->batch.arena)};
+        *item =
+            (struct item){draft.time, make_record(parser, values, &draft, &parsed->batch.arena)};
     }
 
     size_t count = (size_t)(item - first);

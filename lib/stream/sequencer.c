@@ -255,6 +255,15 @@ static void stamp(struct sequencer *sequencer, struct record *record, int64_t no
     emit(sequencer, record->time, record);
 }
 
+/* The flags are at a record's start, and a partition's name is at its end, just before the next. */
+ALWAYS_INLINE void prefetch_ends(const struct item *items, size_t index, size_t count)
+{
+    enum { AHEAD = 12 };
+
+    if (index + AHEAD < count)
+        prefetch_lines((const char *)items[index + AHEAD].record - 48, 3);
+}
+
 static void take_each(struct sequencer *sequencer, struct parsed *parsed)
 {
     int64_t now = sequencer->input->options.is_timed_now ? clock_read(CLOCK_REALTIME) : 0;
@@ -263,6 +272,7 @@ static void take_each(struct sequencer *sequencer, struct parsed *parsed)
     for (size_t i = 0; i < parsed->arrivals.count && !failed(sequencer->error); i++) {
         struct record *record = parsed->arrivals.at[i].record;
 
+        prefetch_ends(parsed->arrivals.at, i, parsed->arrivals.count);
         if (record->flags & RECORD_BAD)
             emit_bad(sequencer, record);
         else if (!input_has_time(sequencer->input))

@@ -1,6 +1,7 @@
 /* A row as the subject of an expression. */
 #include "record/key.h"
 #include "stream/scope.h"
+#include "value/decimal.h"
 
 static struct scope *scope_of(struct subject *subject)
 {
@@ -23,7 +24,9 @@ static struct value group_value(struct reference *reference, const struct group 
 
     spelled->size = 0;
     if (reference->builtin != BUILTIN_KEY) {
-        buffer_printf(spelled, "%zu", group->counts[reference->builtin - BUILTIN_LEFT_COUNT]);
+        struct decimal count = {group->counts[reference->builtin - BUILTIN_LEFT_COUNT], 0};
+
+        spelled->size = decimal_spell(&count, buffer_reserve(spelled, DECIMAL_SPELLING_SIZE));
         return value_of(VALUE_NUMBER, buffer_text(spelled));
     }
     buffer_reserve(spelled, 0);
