@@ -63,6 +63,8 @@ libtjoin_a_SOURCES = \
 	lib/format/csv_records.c \
 	lib/format/json.c \
 	lib/format/json.h \
+	lib/format/json_mould.c \
+	lib/format/json_mould.h \
 	lib/format/json_path.c \
 	lib/format/json_path.h \
 	lib/format/json_records.c \

@@ -7,8 +7,9 @@
 #include <sys/mman.h>
 
 #include "base/memory.h"
+#include "base/simd.h"
 
-enum { HUGE_PAGE = 2 * 1024 * 1024, CACHE_LINE = 64 };
+enum { HUGE_PAGE = 2 * 1024 * 1024 };
 
 struct stack {
     char **at;

@@ -49,7 +49,7 @@ static inline unsigned lanes_mask(lanes bytes)
 #endif
 }
 
-enum { WINDOW = 64 };
+enum { WINDOW = 64, CACHE_LINE = 64 };
 
 /* A bit for each byte of a window that is `c`. */
 ALWAYS_INLINE uint64_t window_find(const char *window, char c)
@@ -71,31 +71,42 @@ ALWAYS_INLINE char *lanes_copy(char *to, const char *from, size_t size)
     return to + size;
 }
 
-ALWAYS_INLINE void prefetch_lines(const void *start, int count)
-{
-#pragma GCC unroll 4
-    for (int line = 0; line < count; line++)
-        __builtin_prefetch((const char *)start + (ptrdiff_t)line * 64);
-}
+/* To write a line, it is taken from whichever core read it last. */
+enum intent { TO_READ, TO_WRITE };
 
-/* The lines of `size` bytes after their first three, up to where the CPU reads ahead by itself. */
-ALWAYS_INLINE void prefetch_beyond(const void *start, size_t size)
+ALWAYS_INLINE void prefetch(const void *start, size_t offset, enum intent intent)
 {
-    for (size_t at = 3 * 64; at < size + 48 && at < 1024; at += 64)
-        __builtin_prefetch((const char *)start + at);
-}
+    const char *line = (const char *)start + offset;
 
-/* Takes the lines from whichever core read them last. */
-ALWAYS_INLINE void prefetch_lines_to_write(void *start, int count)
-{
-#pragma GCC unroll 4
-    for (char *line = start; count-- > 0; line += 64) {
+    if (intent == TO_READ)
+        __builtin_prefetch(line);
+    else
 #ifdef TJOIN_X86
         __asm__ volatile("prefetchw (%0)" : : "r"(line)); /* compilers want a flag for this one */
 #else
         __builtin_prefetch(line, 1);
 #endif
-    }
+}
+
+/* Three cache lines, which is most records. */
+ALWAYS_INLINE void prefetch_head(const void *start, enum intent intent)
+{
+    prefetch(start, 0, intent);
+    prefetch(start, CACHE_LINE, intent);
+    prefetch(start, 2 * CACHE_LINE, intent);
+}
+
+/* The other lines of `size` bytes, up to where the CPU reads ahead by itself. */
+ALWAYS_INLINE void prefetch_rest(const void *start, size_t size, enum intent intent)
+{
+    for (size_t at = 3 * CACHE_LINE; at < size + 48 && at < 1024; at += CACHE_LINE)
+        prefetch(start, at, intent);
+}
+
+ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size, enum intent intent)
+{
+    prefetch_head(start, intent);
+    prefetch_rest(start, size, intent);
 }
 
 /* A bit for each lane that is among the first `count`, which may be any number. */

@@ -75,13 +75,11 @@ ALWAYS_INLINE struct text step(const struct scanner *scanner, struct cursor *cur
     return row;
 }
 
-static void move_to(struct scanner *scanner, struct cursor cursor, size_t lines)
+static void start_run(struct scanner *scanner, size_t count, struct cursor after)
 {
-    scanner->row = cursor.row;
-    scanner->mark = cursor.mark;
-    scanner->rest = text_between(cursor.start, text_end(scanner->rest));
-    scanner->line = scanner->point.line;
-    scanner->point.line += lines;
+    scanner->row = after.row;
+    scanner->mark = after.mark;
+    scanner_start_run(scanner, count, RECORD_TIDY | RECORD_PLAIN, after.start);
 }
 
 /* Of nothing but separators and empty quotes. */
@@ -90,22 +88,13 @@ ALWAYS_INLINE bool may_be_blank(struct text row, size_t width, char delimiter)
     return row.size < 3 * width && (!row.size || *row.data == delimiter || *row.data == '"');
 }
 
-/* A run holds only rows in which scanner_next and --skip-lines would find nothing. */
-static const char *end_of_run(const struct scanner *scanner)
-{
-    const struct format_options *options = scanner->layout->options;
-    size_t most = options->skip ? 0 : MIN(options->max_record_size, scanner->rest.size);
-
-    return MIN(scanner->valid_end, scanner->rest.data + most);
-}
-
 /* Lists the ordinary rows that come next, and the first mark of each. */
 static size_t take_run(struct scanner *scanner, uint16_t *firsts)
 {
     const struct dialect *dialect = &scanner->layout->dialect;
     size_t count = 0, columns = dialect->columns.count, row_count = scanner->index->row_count;
     struct cursor cursor = {scanner->row, scanner->mark, scanner->rest.data};
-    const char *end = end_of_run(scanner);
+    const char *end = scanner_run_limit(scanner);
 
     for (; count < LONGEST_RUN && cursor.row < row_count; count++) {
         struct cursor after = cursor;
@@ -119,9 +108,9 @@ static size_t take_run(struct scanner *scanner, uint16_t *firsts)
         firsts[count] = (uint16_t)cursor.mark;
         cursor = after;
     }
-    move_to(scanner, cursor, count);
-    scanner->run.next = 1;
-    return scanner->run.count = count;
+    if (count)
+        start_run(scanner, count, cursor);
+    return count;
 }
 
 static void take_column(struct scanner *scanner, size_t field, const uint16_t *firsts)
@@ -165,16 +154,14 @@ static enum scan_result next_indexed(struct scanner *scanner)
             take_column(scanner, field, firsts);
         if (scanner->index->may_have_escapes)
             unescape_run(scanner);
-        scanner->raw = scanner->run.raws[0];
-        scanner->flags = RECORD_TIDY | RECORD_PLAIN;
         return SCAN_RECORD;
     }
 
     struct cursor cursor = {scanner->row, scanner->mark, scanner->rest.data};
     size_t width;
 
-    scanner->raw = step(scanner, &cursor, &width);
-    move_to(scanner, cursor, 1);
+    scanner->run.raws[0] = step(scanner, &cursor, &width);
+    start_run(scanner, 1, cursor);
     csv_split_plain(&scanner->fields, scanner->raw, scanner->layout->dialect.delimiter);
     return take_fields(scanner, true);
 }

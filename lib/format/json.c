@@ -29,20 +29,13 @@ static const char *fault(struct json_scan *result, const char *at, const char *c
     return NULL;
 }
 
-ALWAYS_INLINE uint64_t marks_in_lanes(const char *at)
-{
-    lanes bytes = lanes_load(at);
-
-    /* The exclusive or makes the quote and the controls the greatest bytes, side by side. */
-    return lanes_mask(((bytes ^ 0x7d) > 0x5e) | (bytes == '\\'));
-}
-
 ALWAYS_INLINE void move_window(struct scanner *s, const char *at)
 {
     s->window = at;
-    s->marks = marks_in_lanes(at) | marks_in_lanes(at + LANES) << LANES |
-               marks_in_lanes(at + 2 * LANES) << 2 * LANES |
-               marks_in_lanes(at + 3 * LANES) << 3 * LANES;
+    s->marks = 0;
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < WINDOW; lane += LANES)
+        s->marks |= (uint64_t)json_marks(at + lane) << lane;
     if (s->end - at < WINDOW)
         s->marks |= UINT64_C(1) << (s->end - at);
 }
@@ -302,4 +295,12 @@ enum json_status json_scan(struct text text, struct json_members *members, struc
     }
     scan->cause = "the text ends before the value is complete";
     return JSON_CUT;
+}
+
+const char *json_scan_member(struct text text, struct json_span *value)
+{
+    struct json_scan ignored;
+    struct scanner s = {.end = text_end(text), .window = text.data, .result = &ignored};
+
+    return scan_value(&s, text.data, 1, NULL, value);
 }

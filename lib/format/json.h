@@ -48,6 +48,26 @@ struct json_scan {
  * JSON_OK. A text that is blank is cut, and a number that ends with the text is whole. */
 enum json_status json_scan(struct text text, struct json_members *members, struct json_scan *scan);
 
+/* Scans the value of a member of a record, and returns the place after it, or NULL. */
+const char *json_scan_member(struct text text, struct json_span *value);
+
+/* A value as it is written, quotes and all. */
+static inline struct text json_source(struct json_span span)
+{
+    size_t quotes = span.type == VALUE_TEXT;
+
+    return (struct text){span.data - quotes, span.size + 2 * quotes};
+}
+
+/* A bit for each of 16 bytes that interrupts a string: a quote, a backslash or a control. The
+ * exclusive or makes the quote and the controls the greatest bytes, side by side. */
+ALWAYS_INLINE unsigned json_marks(const char *at)
+{
+    lanes bytes = lanes_load(at);
+
+    return lanes_mask(((bytes ^ 0x7d) > 0x5e) | (bytes == '\\'));
+}
+
 /* Writes the content of a scanned string to `out`, which has room for `string.size` + PADDING
  * bytes, and returns its size. A lone surrogate becomes U+FFFD. */
 size_t json_unescape(struct text string, char *out);

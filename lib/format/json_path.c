@@ -142,9 +142,11 @@ static struct value walk_path(struct walk walk, const struct json_level *level, 
     return MISSING_VALUE;
 }
 
-bool json_has(struct json_finder *finder, struct text name)
+int json_place(struct json_finder *finder, struct text name)
 {
-    return exact_member(finder, &finder->top, name);
+    const struct json_member *member = exact_member(finder, &finder->top, name);
+
+    return member ? (int)(member - finder->top.at) : -1;
 }
 
 __attribute__((noinline)) static struct value find_deeper(struct json_finder *finder,

@@ -20,8 +20,8 @@ struct json_finder {
 void json_finder_reset(struct json_finder *finder);
 void json_finder_free(struct json_finder *finder);
 
-/* Whether the object itself has a member of exactly this name. */
-bool json_has(struct json_finder *finder, struct text name);
+/* The place among the object's own members of the one with exactly this name, or -1. */
+int json_place(struct json_finder *finder, struct text name);
 
 struct value json_find(struct json_finder *finder, struct text path);
 

@@ -73,10 +73,67 @@ static enum scan_result refuse_line(struct scanner *scanner, enum json_status st
     return SCAN_BAD;
 }
 
+/* Makes a mould of the line just taken, if each field is a member of its own. Where lines keep
+ * failing to fit, it tries ever more rarely. */
+static void cast_mould(struct scanner *scanner)
+{
+    enum { MOST_MISFITS = 8 };
+    const struct layout *layout = scanner->layout;
+    struct text line = text_between(scanner->raw.data, scanner->rest.data);
+
+    scanner->mould.count = 0;
+    if (scanner->mould_delay-- > 0)
+        return;
+    scanner->mould_delay = (1U << scanner->mould_misfits) - 1;
+    scanner->mould_misfits += scanner->mould_misfits < MOST_MISFITS;
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const struct field *field = &layout->fields[i];
+
+        scanner->member_of[i] = field->is_computed ? -1 : json_place(&scanner->finder, field->name);
+        if (scanner->member_of[i] < 0 && !field->is_computed)
+            return;
+    }
+    if (text_end(line)[-1] != '\n')
+        return;
+    scanner->lines_end = scanner->rest.data + whole_lines(scanner->rest);
+    scanner->line_tail = line.size - scanner->raw.size;
+    mould_cast(&scanner->mould, line, &scanner->finder.top);
+}
+
+/* Returns false if there are none. Their values hold as long as the finder's do. */
+static bool take_fitting_lines(struct scanner *scanner)
+{
+    const char *at = scanner->rest.data, *limit = scanner_run_limit(scanner);
+    struct value *value = scanner->table;
+    struct json_span members[MOULD_MEMBERS];
+    size_t count = 0;
+
+    json_finder_reset(&scanner->finder);
+    for (; count < LONGEST_RUN && at < scanner->lines_end; count++) {
+        size_t size = mould_fit(&scanner->mould, text_between(at, scanner->lines_end), members);
+
+        if (size == 0 || (at + size > limit && count))
+            break;
+        scanner->run.raws[count] = (struct text){at, size - scanner->line_tail};
+        for (const int *member = scanner->member_of, *end = member + scanner->field_count;
+             member < end; member++)
+            *value++ =
+                *member < 0 ? MISSING_VALUE : json_decode(&scanner->finder, members[*member]);
+        at += size;
+    }
+    if (count == 0)
+        return false;
+    scanner->mould_delay = scanner->mould_misfits = 0;
+    scanner_start_run(scanner, count, 0, at);
+    return true;
+}
+
 enum scan_result json_next_line(struct scanner *scanner)
 {
     struct json_scan scan;
 
+    if (scanner->mould.count && take_fitting_lines(scanner))
+        return SCAN_RECORD;
     if (!scanner_take_line(scanner))
         return SCAN_DONE;
     scanner->raw = text_trim(scanner->raw);
@@ -87,7 +144,11 @@ enum scan_result json_next_line(struct scanner *scanner)
     enum json_status status = json_scan(scanner->raw, &scanner->finder.top, &scan);
     if (status != JSON_OK || scan.stop != text_end(scanner->raw))
         return refuse_line(scanner, status, &scan);
-    return take_value(scanner, scan.value);
+
+    enum scan_result result = take_value(scanner, scan.value);
+    if (result == SCAN_RECORD && !format_has_messages(scanner->layout->options))
+        cast_mould(scanner);
+    return result;
 }
 
 static void pass_to(struct scanner *scanner, const char *place)

@@ -46,8 +46,8 @@ static struct value open_json(struct json_finder *finder, struct value value)
 /* `value` is open, and so is what is returned. */
 static struct value without_schema(struct json_finder *finder, struct value value)
 {
-    if (!is_object(value) || finder->top.count != 2 || !json_has(finder, TEXT("payload")) ||
-        !json_has(finder, TEXT("schema")))
+    if (!is_object(value) || finder->top.count != 2 || json_place(finder, TEXT("payload")) < 0 ||
+        json_place(finder, TEXT("schema")) < 0)
         return value;
 
     struct value schema = json_find(finder, TEXT("schema"));
@@ -83,13 +83,6 @@ static bool read_change(struct scanner *scanner, struct value *value, struct cha
     return true;
 }
 
-static void add_span(struct buffer *body, struct json_span span)
-{
-    size_t quotes = span.type == VALUE_TEXT;
-
-    json_add_compact(body, (struct text){span.data - quotes, span.size + 2 * quotes});
-}
-
 /* Leaves the body open, with a comma after each member. */
 static void start_body(struct buffer *body, struct value row, struct json_members *members)
 {
@@ -106,9 +99,9 @@ static void start_body(struct buffer *body, struct value row, struct json_member
     }
     buffer_add_char(body, '{');
     for (size_t i = 0; i < members->count; i++) {
-        add_span(body, members->at[i].name);
+        json_add_compact(body, json_source(members->at[i].name));
         buffer_add_char(body, ':');
-        add_span(body, members->at[i].value);
+        json_add_compact(body, json_source(members->at[i].value));
         buffer_add_char(body, ',');
     }
 }

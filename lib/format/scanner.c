@@ -11,6 +11,7 @@ void scanner_init(struct scanner *scanner, size_t most_fields, struct budget *bu
 
     *scanner = (struct scanner){.values = table,
                                 .table = table,
+                                .member_of = xcalloc(most_fields, sizeof(int)),
                                 .index = xmalloc(sizeof *scanner->index),
                                 .finder.strings.budget = budget};
 }
@@ -18,6 +19,7 @@ void scanner_init(struct scanner *scanner, size_t most_fields, struct budget *bu
 void scanner_free(struct scanner *scanner)
 {
     free(scanner->table);
+    free(scanner->member_of);
     free(scanner->index);
     csv_fields_free(&scanner->fields);
     json_finder_free(&scanner->finder);
@@ -41,6 +43,26 @@ bool scanner_take_line(struct scanner *scanner)
     scanner->line = scanner->point.line++;
     scanner->rest = text_after(after, line_end_size(after));
     return true;
+}
+
+/* Nothing before it could be refused by scanner_vet, or passed over by --skip-lines. */
+const char *scanner_run_limit(const struct scanner *scanner)
+{
+    const struct format_options *options = scanner->layout->options;
+    size_t most = options->skip ? 0 : MIN(options->max_record_size, scanner->rest.size);
+
+    return MIN(scanner->valid_end, scanner->rest.data + most);
+}
+
+void scanner_start_run(struct scanner *scanner, size_t count, unsigned flags, const char *next)
+{
+    scanner->run.flags = scanner->flags = flags;
+    scanner->run.next = 1;
+    scanner->run.count = count;
+    scanner->raw = scanner->run.raws[0];
+    scanner->rest = text_between(next, text_end(scanner->rest));
+    scanner->line = scanner->point.line;
+    scanner->point.line += count;
 }
 
 static enum scan_result skip_or_next(struct scanner *scanner)
@@ -70,7 +92,7 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
     scanner->has_returns = (layout->framing != FRAMING_CSV || layout->options->skip) &&
                            memchr(text.data, '\r', text.size);
     scanner->indexed = NULL;
-    scanner->run.count = 0;
+    scanner->run.count = scanner->mould.count = 0;
     if (layout->framing == FRAMING_CSV)
         scanner->next = csv_next;
     else if (layout->framing == FRAMING_CONSOLE)
@@ -86,7 +108,7 @@ void scanner_start(struct scanner *scanner, const struct layout *layout, struct 
 
 void scanner_stop(struct scanner *scanner)
 {
-    struct plain_rows *run = &scanner->run;
+    struct plain_run *run = &scanner->run;
 
     if (run->next < run->count) {
         scanner->rest = text_between(run->raws[run->next].data, text_end(scanner->rest));

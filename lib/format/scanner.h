@@ -5,6 +5,7 @@
 #define TJOIN_FORMAT_SCANNER_H
 
 #include "format/csv.h"
+#include "format/json_mould.h"
 #include "format/json_path.h"
 #include "format/layout.h"
 
@@ -27,8 +28,9 @@ enum scan_result {
 
 enum { LONGEST_RUN = 128 };
 
-/* Rows on consecutive lines that were found in one go, and are handed out one by one. */
-struct plain_rows {
+/* Records on consecutive lines that were found in one go, and are handed out one by one. */
+struct plain_run {
+    unsigned flags;
     size_t next;
     size_t count;
     struct text raws[LONGEST_RUN];
@@ -47,7 +49,7 @@ struct scanner {
 
     struct text rest;
     struct scan_point point; /* of `rest` */
-    struct plain_rows run;
+    struct plain_run run;
     size_t field_count;  /* the layout's */
     struct value *table; /* the values of each record of the run in turn */
 
@@ -66,6 +68,12 @@ struct scanner {
     struct csv_fields fields;
 
     struct json_finder finder;
+    struct json_mould mould;
+    int *member_of;         /* for each field, in the mould; negative if it is computed */
+    const char *lines_end;  /* of the whole lines in the stretch */
+    size_t line_tail;       /* the white space and line end after each object that fits */
+    unsigned mould_delay;   /* lines until the next is cast */
+    unsigned mould_misfits; /* in a row */
     struct buffer compact;
     struct buffer built; /* the body */
     struct json_members key_members;
@@ -87,6 +95,12 @@ struct value message_key_part(struct scanner *scanner, struct text name, bool is
 
 /* For scanner_next. */
 bool scanner_take_line(struct scanner *scanner);
+
+/* A run may go on past its first record only up to here. */
+const char *scanner_run_limit(const struct scanner *scanner);
+
+/* Gives the first of `count` records of the run, which take up the text before `next`. */
+void scanner_start_run(struct scanner *scanner, size_t count, unsigned flags, const char *next);
 enum scan_result json_take_fields(struct scanner *scanner);
 enum scan_result message_take_json(struct scanner *scanner, struct json_span span);
 enum scan_result message_next_line(struct scanner *scanner);
@@ -101,7 +115,7 @@ static inline void scanner_pass(struct scanner *scanner, size_t count)
     scanner->run.next += count;
     scanner->raw = scanner->run.raws[scanner->run.next - 1];
     scanner->line += count;
-    scanner->flags = RECORD_TIDY | RECORD_PLAIN;
+    scanner->flags = scanner->run.flags;
     scanner->values += count * scanner->field_count;
 }
 

@@ -1,8 +1,8 @@
 /* Pairs nothing, and takes notes.
  *
- * LEFT's store has one small record for each key, with the time of its latest. RIGHT's has the
- * times that wait to see whether the next LEFT is nearer than that one. Two indexes have each key,
- * exact and loosened, with a bit in the note for each side that has it. */
+ * LEFT's store has one small record for each key, exact or loosened, with the time of the latest
+ * LEFT that had it, and in its note a bit for each side that has had it in each way. RIGHT's has
+ * the times that wait to see whether the next LEFT is nearer than that one. */
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -10,7 +10,10 @@
 #include "record/key.h"
 #include "store/scout.h"
 
-enum { BOTH = 1 << LEFT | 1 << RIGHT, EXACT_KEYS = FIRST_INDEX, LOOSE_KEYS };
+enum { BOTH = 1 << LEFT | 1 << RIGHT };
+
+/* Where in a note its two bits are. */
+enum spelling { EXACT = 0, LOOSE = 2 };
 
 struct inspection {
     struct findings findings;
@@ -67,65 +70,77 @@ static struct text loosen(struct buffer *loose, struct text key)
         key.size -= key.data[key.size - 1] == '.';
     }
     loose->size = 0;
+
+    char *lower = buffer_reserve(loose, key.size);
     for (size_t i = 0; i < key.size; i++)
-        buffer_add_char(loose, (char)tolower((unsigned char)key.data[i]));
+        lower[i] = (char)tolower((unsigned char)key.data[i]);
+    loose->size = key.size;
     return buffer_text(loose);
 }
 
-/* Returns the sides that have the key if this side is new to it, else 0. */
-static unsigned note_key(struct inspection *self, int index, struct text key, enum side side)
+static struct entry *find_key(struct inspection *self, struct text key)
 {
-    struct store *store = &self->joiner->stores[index];
+    struct store *store = &self->joiner->stores[LEFT];
     const struct record *probe = key_record(&self->probe, key, self->seed);
     struct entry *entry = store_newest(store, probe);
 
-    if (!entry)
-        entry = store_add(store, probe);
-    if (entry->note >> side & 1)
-        return 0;
-    return entry->note |= 1U << side;
+    return entry ? entry : store_add(store, probe);
 }
 
-static void count_key(struct inspection *self, struct text key, enum side side)
+/* Returns the sides that have the key if this side is new to it, else 0. */
+static unsigned note_side(struct entry *key, enum spelling spelling, enum side side)
+{
+    unsigned bit = 1U << spelling << side;
+
+    return key->note & bit ? 0 : (key->note |= bit) >> spelling & BOTH;
+}
+
+static void count_key(struct inspection *self, struct entry *key, const struct record *record)
 {
     struct findings *findings = &self->findings;
-    unsigned sides = note_key(self, EXACT_KEYS, key, side);
+    enum side side = record_side(record);
+    unsigned sides = note_side(key, EXACT, side);
 
     if (!sides)
         return;
     if (findings->sides[side].keys++ < SAMPLES)
-        names_add(&findings->sides[side].sample_keys, key);
+        names_add(&findings->sides[side].sample_keys, record_key(record));
     findings->common_keys += sides == BOTH;
-    if (findings->side_count == 2)
-        findings->loosely_common_keys +=
-            note_key(self, LOOSE_KEYS, loosen(&self->loose, key), side) == BOTH;
+    if (findings->side_count < 2)
+        return;
+
+    struct text loose = loosen(&self->loose, record_key(record));
+    if (!record_has_key(record, loose))
+        key = find_key(self, loose);
+    findings->loosely_common_keys += note_side(key, LOOSE, side) == BOTH;
 }
 
-/* `before` and `after` are LEFT's on either side of the waiting RIGHT; one may be NULL. */
-static void measure_gap(struct inspection *self, struct entry *right, const struct entry *before,
+/* `after` is the next LEFT with the key of the waiting RIGHT, or NULL. */
+static void measure_gap(struct inspection *self, struct entry *right, const struct entry *key,
                         const struct record *after)
 {
+    bool has_before = key->note & 1U << EXACT << LEFT;
     int64_t time = right->record.time;
-    int64_t back = before ? time_subtract(time, before->record.time) : TIME_MAX;
+    int64_t back = has_before ? time_subtract(time, key->record.time) : TIME_MAX;
     int64_t ahead = after ? time_subtract(after->time, time) : TIME_MAX;
 
-    if (before || after)
+    if (has_before || after)
         spread_add(&self->findings.gaps, back <= ahead ? back : -ahead);
     store_remove(&self->joiner->stores[RIGHT], right);
 }
 
-static void track_gaps(struct inspection *self, const struct record *record)
+static void track_gaps(struct inspection *self, struct entry *key, const struct record *record)
 {
-    struct store *stores = self->joiner->stores;
-    const struct record *probe = key_record(&self->probe, record_key(record), self->seed);
-    struct entry *left = record_side(record) == LEFT ? store_newest(&stores[LEFT], probe) : NULL;
+    struct store *waiting = &self->joiner->stores[RIGHT];
 
-    if (record_side(record) == LEFT) {
-        for (struct entry *right; (right = store_first(&stores[RIGHT], probe));)
-            measure_gap(self, right, left, record);
-        store_compact(&stores[RIGHT]);
+    if (record_side(record) == RIGHT) {
+        store_add(waiting, &key->record)->record.time = record->time;
+        return;
     }
-    (left ? left : store_add(&stores[record_side(record)], probe))->record.time = record->time;
+    for (struct entry *right; (right = store_first(waiting, record));)
+        measure_gap(self, right, key, record);
+    store_compact(waiting);
+    key->record.time = record->time;
 }
 
 static void trace(struct inspection *self, const struct record *record)
@@ -179,10 +194,12 @@ static void take_record(struct inspection *self, const struct record *record)
     side->keyless += (record->flags & RECORD_NO_KEY) != 0;
     if (!side->intake->input.key.count || record->flags & RECORD_NO_KEY)
         return;
-    count_key(self, record_key(record), record_side(record));
     trace(self, record);
+
+    struct entry *key = find_key(self, record_key(record));
     if (measures_gaps(&self->findings))
-        track_gaps(self, record);
+        track_gaps(self, key, record);
+    count_key(self, key, record);
 }
 
 static void take(void *state, const struct item *item, const struct item *end)
@@ -190,7 +207,7 @@ static void take(void *state, const struct item *item, const struct item *end)
     struct inspection *self = state;
 
     for (; item < end; item++) {
-        joiner_prefetch_in(self->joiner, STORE_COUNT, true, item, end);
+        joiner_prefetch(self->joiner, item, end);
         take_record(self, item->record);
     }
 }

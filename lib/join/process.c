@@ -68,7 +68,7 @@ static void take(void *state, const struct item *item, const struct item *end)
 
     for (; item < end; item++) {
         if (end - item > 3) {
-            prefetch_lines(item[3].record, 3);
+            prefetch_head(item[3].record, TO_READ);
             keyed_prefetch(&process->script.keyed, item[1].record->hash, item[2].record->hash);
         }
         script_advance(&process->script, item->record->time);

@@ -206,7 +206,7 @@ ALWAYS_INLINE struct record *record_make(struct arena *arena, const struct draft
     size_t size = draft_size(draft);
     char *room = arena_take(arena, size);
 
-    prefetch_lines_to_write(room + 1024, 2); /* for the records to come */
+    prefetch_bytes(room + 2048, size, TO_WRITE); /* for the records to come */
     return draft_write(draft, size, room);
 }
 

@@ -168,7 +168,7 @@ struct cell *keyed_take_first(struct keyed *keyed, enum cell_kind clock)
     __builtin_prefetch(bucket_of(keyed, hash_of(keyed, KEY_STATE, cell_key(timer), 0)));
     heap_pop(timers);
     if (timers->count)
-        prefetch_lines(timers->at->what, 2);
+        prefetch_head(timers->at->what, TO_READ);
     unlink_cell(keyed, timer);
     return timer;
 }

@@ -157,7 +157,7 @@ static struct entry *append(struct store *store, const struct record *record)
         segment = open_segment(store, size);
 
     struct entry *entry = (struct entry *)(segment->data + segment->used);
-    prefetch_lines_to_write((char *)entry + READ_AHEAD, 3);
+    prefetch_bytes((char *)entry + READ_AHEAD, store->usual_size, TO_WRITE);
     entry->self = entry->next = entry->previous = store->table.head;
     entry->note = 0;
     memcpy(&entry->record, record, record->size);
@@ -200,7 +200,7 @@ struct entry *store_after(const struct store *store, const struct entry *entry)
         const struct segment *segment = store_segment(store, entry->self);
         const char *end = (const char *)entry + entry_size(&entry->record);
 
-        prefetch_lines(end + READ_AHEAD, 3);
+        prefetch_bytes(end + READ_AHEAD, store->usual_size, TO_READ);
         if (end < segment->data + segment->used) {
             entry = (const struct entry *)end;
             continue;

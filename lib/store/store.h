@@ -102,7 +102,7 @@ ALWAYS_INLINE void store_remove(struct store *store, struct entry *entry)
         store_remove_any(store, entry);
         return;
     }
-    prefetch_lines((char *)after + READ_AHEAD, 3);
+    prefetch_bytes((char *)after + READ_AHEAD, store->usual_size, TO_READ);
     store->table.key_count--;
     store->count--;
     store->live_bytes -= size;
@@ -196,16 +196,13 @@ ALWAYS_INLINE void store_prefetch_handle(const struct store *store, handle place
     const struct table *table = &store->table;
     handle age = (place - table->tail) & -(handle)table_is_live(table, place);
 
-    const char *entry = (const char *)store_at(store, table->tail + age);
-
-    prefetch_lines(entry, 3);
-    prefetch_beyond(entry, store->usual_size);
+    prefetch_bytes(store_at(store, table->tail + age), store->usual_size, TO_READ);
 }
 
 /* Two steps of asking for what a search for a key will read, some records ahead of it. */
 ALWAYS_INLINE void store_prefetch_bucket(const struct store *store, uint32_t hash)
 {
-    prefetch_lines(table_home(&store->table, hash), 1);
+    prefetch(table_home(&store->table, hash), 0, TO_READ);
 }
 
 ALWAYS_INLINE void store_prefetch_entry(const struct store *store, uint32_t hash)

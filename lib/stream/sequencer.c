@@ -261,7 +261,7 @@ ALWAYS_INLINE void prefetch_ends(const struct item *items, size_t index, size_t 
     enum { AHEAD = 12 };
 
     if (index + AHEAD < count)
-        prefetch_lines((const char *)items[index + AHEAD].record - 48, 3);
+        prefetch_head((const char *)items[index + AHEAD].record - 48, TO_READ);
 }
 
 static void take_each(struct sequencer *sequencer, struct parsed *parsed)

@@ -35,7 +35,7 @@ void spill_add(struct spill *spill, const struct items *items)
 {
     for (size_t i = 0; i < items->count; i++) {
         if (i + READ_AHEAD < items->count)
-            prefetch_lines(items->at[i + READ_AHEAD].record, 3);
+            prefetch_head(items->at[i + READ_AHEAD].record, TO_READ);
         pager_add(&spill->pager, items->at[i], &spill->unwritten);
         if (spill->unwritten.size >= WRITE_SIZE)
             write_pages(spill);
