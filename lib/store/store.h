@@ -110,11 +110,12 @@ ALWAYS_INLINE void store_remove(struct store *store, struct entry *entry)
     store->table.tail = after->self;
 }
 
+enum { MOST_SLACK = 32 };
+_Static_assert(MOST_SLACK + 8 <= sizeof(struct record), "any record is larger than its filling");
+
 /* Whether a record with the entry's key could take its place, in the log's order too. */
 static inline bool store_can_overwrite(const struct entry *entry, const struct record *record)
 {
-    enum { MOST_SLACK = 32 };
-
     return entry_size(&entry->record) - entry_size(record) <= MOST_SLACK;
 }
 
@@ -123,8 +124,7 @@ static inline void store_overwrite(struct entry *entry, const struct record *rec
 {
     size_t size = entry_size(&entry->record) - offsetof(struct entry, record);
 
-    for (size_t at = record->size; at < size; at += 8)
-        memset((char *)&entry->record + at, 0, 8);
+    memset((char *)&entry->record + size - (MOST_SLACK + 8), 0, MOST_SLACK + 8);
     memcpy(&entry->record, record, record->size);
     entry->record.size = (uint32_t)size;
 }

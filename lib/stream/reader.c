@@ -6,7 +6,7 @@
 
 enum {
     /* A file is opened to learn when it starts; with thousands of them, that must cost little. */
-    FIRST_BLOCK_SIZE = 8 * 1024,
+    FIRST_BLOCK_SIZE = 3 * 1024,
     BLOCK_SIZE = 192 * 1024,
     CROWDED_BLOCK_SIZE = 48 * 1024,
 };
@@ -225,12 +225,6 @@ static ssize_t read_block(struct reader *reader, struct block *block)
     return got;
 }
 
-static void start_reading(struct reader *reader)
-{
-    reader->is_reading = true;
-    pool_submit(reader->workshop->pool, &reader->task);
-}
-
 static void read_ahead(struct reader *reader, size_t most)
 {
     struct workshop *workshop = reader->workshop;
@@ -239,7 +233,8 @@ static void read_ahead(struct reader *reader, size_t most)
         workshop->blocks_ahead >= most || workshop->is_stopping)
         return;
     pool_start(workshop->pool);
-    start_reading(reader);
+    reader->is_reading = true;
+    pool_submit(workshop->pool, &reader->task);
 }
 
 static void read_and_parse(struct task *task)
@@ -298,8 +293,10 @@ void reader_free(struct reader *reader)
 /* Returns NULL if the pipe is empty. */
 static struct block *await_block(struct reader *reader)
 {
-    if (!reader->first && !reader->is_reading && !reader->workshop->is_stopping)
-        start_reading(reader);
+    if (!reader->first && !reader->is_reading && !reader->workshop->is_stopping) {
+        reader->is_reading = true;
+        read_and_parse(&reader->task); /* sooner than a worker could be woken for it */
+    }
     while (reader->first ? !reader->first->is_done : reader->is_reading)
         pool_help(reader->workshop->pool);
 
