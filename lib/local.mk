@@ -116,6 +116,7 @@ libtjoin_a_SOURCES = \
 	lib/join/pane.c \
 	lib/join/pane.h \
 	lib/join/pass.c \
+	lib/join/prefetch.h \
 	lib/join/process.c \
 	lib/join/process.h \
 	lib/join/reconcile.c \

@@ -189,50 +189,6 @@ static inline struct entry *joiner_oldest(const struct joiner *joiner)
     return earlier_entry(joiner->stores[LEFT].oldest, joiner->stores[RIGHT].oldest);
 }
 
-/* A search of a large store is three cache misses in a row: the record, its bucket, and the entry
- * there. A mode calls one of these for each item of a batch. The last two miss the TLB as well,
- * which stalls the CPU, so a few are asked for together; of many, it would drop some. */
-enum { RECORD_AHEAD = 32, BUCKET_AHEAD = 20, ENTRY_AHEAD = 10, TOGETHER = 4 };
-
-ALWAYS_INLINE void prefetch_searches(const struct store *store, const struct item *item,
-                                     bool searches)
-{
-    if (!store_is_large(store))
-        return;
-#pragma GCC unroll 4
-    for (int i = 0; i < TOGETHER; i++)
-        store_prefetch_bucket(store, item[BUCKET_AHEAD - i].record->hash);
-    if (!searches && store->count < 2 * store->table.key_count)
-        return;
-#pragma GCC unroll 4
-    for (int i = 0; i < TOGETHER; i++)
-        store_prefetch_entry(store, item[ENTRY_AHEAD - i].record->hash);
-}
-
-ALWAYS_INLINE void prefetch_item(const struct joiner *joiner, bool searches,
-                                 const struct item *item, const struct item *end)
-{
-    if (end - item <= RECORD_AHEAD)
-        return;
-    prefetch_head(item[RECORD_AHEAD].record, TO_READ);
-    prefetch_rest(item[BUCKET_AHEAD].record, item[BUCKET_AHEAD].record->size, TO_READ);
-    for (int side = LEFT; side <= RIGHT && (size_t)(end - item) % TOGETHER == 0; side++)
-        prefetch_searches(&joiner->stores[side], item, searches);
-}
-
-/* If the record is only stored. */
-ALWAYS_INLINE void joiner_prefetch_buckets(const struct joiner *joiner, const struct item *item,
-                                           const struct item *end)
-{
-    prefetch_item(joiner, false, item, end);
-}
-
-ALWAYS_INLINE void joiner_prefetch(const struct joiner *joiner, const struct item *item,
-                                   const struct item *end)
-{
-    prefetch_item(joiner, true, item, end);
-}
-
 /* No row still to come has a time before this. */
 int64_t joiner_earliest(const struct joiner *joiner);
 

@@ -4,7 +4,7 @@
 #ifndef TJOIN_JOIN_MODE_H
 #define TJOIN_JOIN_MODE_H
 
-#include "join/joiner.h"
+#include "join/prefetch.h"
 
 struct mode {
     /* Returns the mode's state, which the others are given. The sides' stores may hold records.

@@ -154,6 +154,7 @@ static void take_items(struct stage *stage, struct items *items)
 {
     int64_t last = items->at[items->count - 1].time;
 
+    joiner_prefetch_first(&stage->joiner, items->at, items->count);
     stage_drop_repeats(stage, items);
 
     const struct item *start = items->at, *end = start + items->count;

@@ -221,7 +221,7 @@ static ssize_t read_block(struct reader *reader, struct block *block)
         (reader->file->is_crowded && reader->block_size == FIRST_BLOCK_SIZE))
         close_source(reader);
     reader->block_size =
-        MIN(reader->block_size * 4, reader->file->is_crowded ? CROWDED_BLOCK_SIZE : BLOCK_SIZE);
+        MIN(reader->block_size * 16, reader->file->is_crowded ? CROWDED_BLOCK_SIZE : BLOCK_SIZE);
     return got;
 }
 
