@@ -102,7 +102,7 @@ void read_side(struct asker asker, struct side_plan *side)
     input->format = read_format(asker);
     add_message_defaults(asker, input);
     input->decimal_comma = get_string(asker, OPTION_DECIMAL_COMMA);
-    input->encoding = get_string(asker, OPTION_ENCODING);
+    input->format.encoding = get_string(asker, OPTION_ENCODING);
     input->skip_lines = get_string(asker, OPTION_SKIP_LINES);
     input->nulls = get_all(asker, OPTION_NULL);
     input->sets = get_all(asker, OPTION_SET);

@@ -39,7 +39,7 @@ static void drive(struct run *run, struct console *console)
         if (progress == MUST_WAIT)
             run_wait(run, wake, patience);
 
-        struct signals signals = signals_take();
+        struct signals signals = signals_take(progress == MUST_WAIT);
         if (signals.stop)
             run_stop_reading(run);
         is_stopping |= signals.stop;

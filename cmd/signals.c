@@ -61,11 +61,12 @@ int signals_catch(bool can_stop)
     return wake;
 }
 
-struct signals signals_take(void)
+struct signals signals_take(bool has_waited)
 {
     eventfd_t count;
 
-    eventfd_read(wake, &count); /* first, so that a signal meanwhile is taken or wakes again */
+    if (has_waited)
+        eventfd_read(wake, &count); /* first, so that a signal meanwhile is taken or wakes again */
     unsigned taken = atomic_exchange(&caught, 0);
     return (struct signals){taken & (1U << SIGINT | 1U << SIGTERM), taken & 1U << SIGUSR1};
 }

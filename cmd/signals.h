@@ -13,7 +13,9 @@ struct signals {
  * and SIGTERM keep killing the process, which leaves nothing behind; so does another that comes a
  * second or more after the first. */
 int signals_catch(bool can_stop);
-struct signals signals_take(void);
+
+/* `has_waited` is whether the descriptor has been polled since the last call. */
+struct signals signals_take(bool has_waited);
 
 /* Ends the process as a closed pipe would have. */
 void die_of_closed_pipe(void);

@@ -243,6 +243,8 @@ libtjoin_a_SOURCES = \
 	lib/stream/strands.c \
 	lib/stream/strands.h \
 	lib/stream/subject.c \
+	lib/stream/survey.c \
+	lib/stream/survey.h \
 	lib/stream/unique.c \
 	lib/stream/unique.h \
 	lib/value/calendar.c \

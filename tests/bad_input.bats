@@ -51,6 +51,33 @@ is_bad() {
     says payments.csv:6: --encoding
 }
 
+@test "bytes that are not of the --encoding get a message naming it" {
+    printf 'caf\x81,a,1798884000\n' >>payments.csv
+    fails "${JOIN[@]}" --encoding CP1252 orders.csv payments.csv
+    says payments.csv:6: "not text in 'CP1252'"
+}
+
+@test "a JSON line is checked in full, however like the lines around it" {
+    local -a odd=('"v":01}' '"v":"a	b"}' '"v":"\q"}' '"v":tru}' '"v":1}}' '"v":1' '"v":[1,}' '"v":"x}'
+        '"v":}' $'"v":"\xff"}' '"v":1.}')
+    local ending
+
+    for ending in "${odd[@]}"; do
+        printf '{"id":"r","k":"a","v":%s}\n' 1 '"two"' null
+        printf '{"id":"r","k":"a",%s\n' "$ending"
+    done >r.ndjson
+    succeeds regular -k k --rejects rejects --stats stats orders.csv r.ndjson
+    json_is stats '.inputs.right | [.matched, .rejected]' '[33,11]'
+    diff <(seq 4 4 44) <(jq .line rejects)
+}
+
+@test "a JSON line gives its own fields, however like the lines around it" {
+    put r.ndjson '{"id":"r1","k":"a"}' '{"id":"r2","k":"b"}' '{"id":"r3","k":"\u0061"}' \
+        '{"id":"r4","k":"b","k":"a"}' '{"id":"r5","k":"c","k":"b"}' '{"k":"c","id":"r6"}' \
+        '{"k": "a","id":7}' $'{"k":"b","id":"r8"}\r' '{"k":null,"id":"r9"}' '{"K":"c","id":"r10"}'
+    pairs 'o1,r1 o2,r2 o1,r3 o1,r4 o2,r5 o3,r6 o1,7 o2,r8 o3,r10' regular -k k orders.csv r.ndjson
+}
+
 @test "line numbers count blank lines and the lines inside quotes" {
     put r.csv id,k,ts '"three' short 'lines",a,1798884000' "" r2,a,soon
     fails "${JOIN[@]}" orders.csv r.csv

@@ -80,3 +80,11 @@ one_each() {
     holds rows.ndjson '{"id":"o1"}'
     holds_rows rest.csv id,k,ts "o2,b,${DAY}T10:01:00Z" "o3,c,${DAY}T10:02:00Z"
 }
+
+@test "escaped quotes in a key, a field and a whole row are read as one quote" {
+    put l.csv id,k '"l""1","a""b"' 'l2,""""' 'l3,""' 'l4,"a"'
+    put r.ndjson '{"id":"r1","k":"a\"b"}' '{"id":"r2","k":"\""}' '{"id":"r4","k":"a"}'
+    pairs '"l""1",r1 l2,r2 l4,r4' regular -k k l.csv r.ndjson
+    succeeds regular -k k l.csv r.ndjson
+    json_is stdout .left $'{"id":"l\\"1","k":"a\\"b"}\n{"id":"l2","k":"\\""}\n{"id":"l4","k":"a"}'
+}

@@ -36,11 +36,6 @@ struct pool *pool_new(size_t threads)
     return pool;
 }
 
-size_t pool_threads(const struct pool *pool)
-{
-    return pool->threads;
-}
-
 void pool_lock(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);

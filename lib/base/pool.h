@@ -16,7 +16,6 @@ struct task {
 
 /* `threads` includes the main thread. */
 struct pool *pool_new(size_t threads);
-size_t pool_threads(const struct pool *pool);
 
 /* Waits for the running tasks and drops the queued ones. The lock stays usable. */
 void pool_stop(struct pool *pool);

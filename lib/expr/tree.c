@@ -22,7 +22,7 @@ struct node *node_add(struct node *node, struct node *operand)
     return node;
 }
 
-void node_free(struct node *node)
+static void node_free(struct node *node)
 {
     for (size_t i = 0; i < node->count; i++)
         node_free(node->operands[i]);

@@ -62,6 +62,5 @@ struct node *node_new(enum node_kind kind);
 
 /* The node takes the operand over, and is returned. */
 struct node *node_add(struct node *node, struct node *operand);
-void node_free(struct node *node);
 
 #endif

@@ -56,6 +56,8 @@ static struct candidate read_candidate(struct search *search, struct text row, c
     const struct layout *layout = search->layout;
     struct candidate candidate = {.row = row, .delimiter = delimiter};
 
+    if (search->fields.count == 0)
+        return candidate;
     for (size_t i = 0, width = csv_filled_width(&search->fields); i < width; i++)
         names_add(&candidate.columns, value_text(search->fields.at[i]));
     for (size_t i = 0; i < layout->field_count; i++)

@@ -113,12 +113,12 @@ static size_t take_run(struct scanner *scanner, uint16_t *firsts)
     return count;
 }
 
-static void take_column(struct scanner *scanner, size_t field, const uint16_t *firsts)
+static void take_column(struct scanner *scanner, size_t field, const uint16_t *firsts, size_t count)
 {
     int column = scanner->layout->column_of[field];
     const char *base = scanner->indexed;
     const uint16_t *marks = scanner->index->marks;
-    size_t count = scanner->run.count, stride = scanner->field_count;
+    size_t stride = scanner->field_count;
     struct value *value = scanner->table + field;
 
     for (size_t i = 0; column < 0 && i < count; i++, value += stride)
@@ -148,10 +148,11 @@ static void unescape_run(struct scanner *scanner)
 static enum scan_result next_indexed(struct scanner *scanner)
 {
     uint16_t firsts[LONGEST_RUN];
+    size_t count = take_run(scanner, firsts);
 
-    if (take_run(scanner, firsts)) {
+    if (count) {
         for (size_t field = 0; field < scanner->field_count; field++)
-            take_column(scanner, field, firsts);
+            take_column(scanner, field, firsts, count);
         if (scanner->index->may_have_escapes)
             unescape_run(scanner);
         return SCAN_RECORD;
@@ -173,7 +174,7 @@ static bool refill_index(struct scanner *scanner)
     layout->options->indexer(scanner->index, scanner->rest, layout->dialect.delimiter);
     scanner->indexed = scanner->index->row_count ? scanner->rest.data : NULL;
     scanner->row = scanner->mark = 0;
-    return scanner->indexed;
+    return scanner->index->row_count > 0;
 }
 
 enum scan_result csv_next(struct scanner *scanner)

@@ -20,8 +20,9 @@ enum format { FORMAT_AUTO, FORMAT_CSV, FORMAT_NDJSON, FORMAT_KAFKA };
 struct format_options {
     enum format format;
     bool is_debezium;
-    char delimiter;      /* 0 to find it */
-    const char *columns; /* for a file with no header */
+    char delimiter;       /* 0 to find it */
+    const char *columns;  /* for a file with no header */
+    const char *encoding; /* that the text was turned into UTF-8 from, or NULL */
     struct regex *skip;
     size_t max_record_size;
     csv_indexer *indexer;

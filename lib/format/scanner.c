@@ -139,11 +139,16 @@ enum scan_result scanner_vet(struct scanner *scanner, enum scan_result result)
         return result;
     scanner->valid_end = scanner->rest.data + text_valid_prefix(scanner->rest);
 
+    const char *encoding = scanner->layout->options->encoding;
     size_t valid = text_valid_prefix(scanner->raw);
     if ((result != SCAN_RECORD && result != SCAN_BAD) || valid == scanner->raw.size)
         return result;
     error_clear(&scanner->error);
-    fail(&scanner->error, "byte 0x%02x is not UTF-8; name the file's encoding with --encoding",
-         (unsigned char)scanner->raw.data[valid]);
+    if (encoding)
+        fail(&scanner->error, "some bytes are not text in %s; check --encoding",
+             quote(text_of(encoding)).string);
+    else
+        fail(&scanner->error, "byte 0x%02x is not UTF-8; name the file's encoding with --encoding",
+             (unsigned char)scanner->raw.data[valid]);
     return SCAN_BAD;
 }

@@ -51,7 +51,8 @@ ALWAYS_INLINE void timeout_expire(struct timeout *timeout, int64_t now,
 
     if (!is_past(timeout->next, now))
         return;
-    int64_t left = timeout_first_deadline(timeout, LEFT), right = timeout_first_deadline(timeout, RIGHT);
+    int64_t left = timeout_first_deadline(timeout, LEFT),
+            right = timeout_first_deadline(timeout, RIGHT);
 
     for (;;) {
         if (joiner->stores[RIGHT].oldest && right <= left && is_past(right, now)) {

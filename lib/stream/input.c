@@ -194,9 +194,9 @@ bool input_init(struct input *input, const struct input_options *options, struct
     input->rule_id_slot = ask_for_compound(input, options->rule_id, "--rule-id");
     input->rule_condition_slot =
         ask_for_compound(input, options->rule_condition, "--rule-condition");
-    if (options->encoding && !encoding_exists(options->encoding))
+    if (options->format.encoding && !encoding_exists(options->format.encoding))
         fail(error, "--encoding %s: iconv knows no such encoding",
-             quote(text_of(options->encoding)).string);
+             quote(text_of(options->format.encoding)).string);
     if (options->skip_lines && !failed(error)) {
         input->options.format.skip = regex_compile(text_of(options->skip_lines), error);
         if (failed(error))
@@ -232,7 +232,8 @@ struct source *input_decode(const struct input *input, struct infile *file)
 {
     struct source *source = decompress_open(infile_read(file));
 
-    return input->options.encoding ? recode_open(source, input->options.encoding) : source;
+    return input->options.format.encoding ? recode_open(source, input->options.format.encoding)
+                                          : source;
 }
 
 bool key_is_foreign(const struct input_options *options, struct text key)

@@ -28,7 +28,6 @@ struct input_options {
     bool has_versions; /* they stay in force, so one that misses its turn still counts */
     const char *partition;
     size_t partitions;
-    const char *encoding;
     const char *skip_lines;
     struct names nulls;
     struct format_options format;

@@ -5,6 +5,7 @@
 #include "format/view.h"
 #include "record/key.h"
 #include "stream/refiner.h"
+#include "stream/survey.h"
 
 struct parser {
     const struct input *input;
@@ -236,8 +237,8 @@ static enum scan_result take_record(struct parser *parser, uint32_t origin, stru
     return SCAN_RECORD;
 }
 
-/* Takes the rest of the scanner's run, for as long as a record needs nothing but a time that fits
- * the stencil and its key. Most records go this way, so all that it uses stays in registers. */
+/* Takes the rest of the scanner's run, for as long as a record has a time that fits the stencil and
+ * a key. Most records go this way, which asks nothing twice that holds for the whole run. */
 __attribute__((noinline)) static void take_run(struct parser *parser, uint32_t origin,
                                                struct parsed *parsed)
 {
@@ -245,36 +246,34 @@ __attribute__((noinline)) static void take_run(struct parser *parser, uint32_t o
     const struct stencil *stencil = &parser->time_cache.stencil;
     struct scanner *scanner = &parser->scanner;
     struct items *arrivals = &parsed->arrivals;
-    const struct text *raw = scanner->run.raws + scanner->run.next,
-                      *end = scanner->run.raws + scanner->run.count;
     const struct value *values = scanner->values;
     int time = input->time.count ? *input->time.at : -1;
-    unsigned flags =
-        scanner->flags | input->side | (time < 0 ? 0 : stencil->flags << RECORD_TIME_SHIFT);
-    uint64_t place = place_of(origin, scanner->line);
+    struct draft model =
+        start_draft(parser, origin, scanner->flags | stencil->flags << RECORD_TIME_SHIFT);
 
     RESERVE(arrivals->at, arrivals->capacity, arrivals->count + LONGEST_RUN);
 
     struct item *first = arrivals->at + arrivals->count, *item = first;
-    for (; raw < end; raw++, item++) {
-        struct draft draft = {
-            .time = TIME_MIN, .place = place += MAX_ORIGINS, .flags = flags, .raw = *raw};
-
+    for (size_t i = scanner->run.next; i < scanner->run.count; i++) {
+        model.place += place_of(0, 1);
         values += scanner->field_count;
+
+        struct draft draft = model;
         if ((time >= 0 && !stencil_read(stencil, value_text(values[time]), &draft.time)) ||
             !key_make(values, input->key.at, input->key.count, &parser->key, &draft.key))
             break;
+        draft.raw = scanner->run.raws[i];
         draft.hash = key_hash(draft.key, input->seed);
-        *item =
+        *item++ =
             (struct item){draft.time, make_record(parser, values, &draft, &parsed->batch.arena)};
     }
-
-    size_t count = (size_t)(item - first);
-    arrivals->count += count;
-    arrivals->flags |= flags;
-    parsed->zoneless += flags & RECORD_ZONELESS ? count : 0;
-    parser->time_cache.last_read = count ? item[-1].time : parser->time_cache.last_read;
-    scanner_pass(scanner, count);
+    if (item == first)
+        return;
+    arrivals->count += (size_t)(item - first);
+    arrivals->flags |= model.flags;
+    parsed->zoneless += model.flags & RECORD_ZONELESS ? (size_t)(item - first) : 0;
+    parser->time_cache.last_read = item[-1].time;
+    scanner_pass(scanner, (size_t)(item - first));
 }
 
 static void take_bad(struct parser *parser, uint32_t origin, struct parsed *parsed)
@@ -295,39 +294,6 @@ static void reset(struct parsed *parsed, size_t field_count)
     parsed->seen = field_count < 64 ? UINT64_MAX << field_count : 0;
 }
 
-/* kcat starts each line with the topic and the partition. Empty if the line does not. */
-static struct text partition_prefix(struct text line)
-{
-    struct text name = TEXT("\",\"partition\":");
-    const char *at = text_starts_with(line, TEXT("{\"topic\":\""))
-                         ? memchr(line.data + 10, '"', line.size - 10)
-                         : NULL;
-
-    if (!at || !text_starts_with(text_between(at, text_end(line)), name))
-        return TEXT("");
-    at = text_end(digits_at(at + name.size, text_end(line)));
-    return text_between(line.data, MIN(at + 1, text_end(line)));
-}
-
-/* A survey need not parse the lines of partitions that it has found. */
-static void pass_known_partitions(struct scanner *scanner, const struct names *known)
-{
-    while (names_contain(known, partition_prefix(scanner->rest)) && scanner_take_line(scanner))
-        continue;
-}
-
-static void note_partition(const struct parser *parser, struct names *known)
-{
-    enum { MOST_KNOWN = 64 };
-    const struct input_options *options = &parser->input->options;
-    struct text prefix = partition_prefix(parser->scanner.raw);
-
-    if (prefix.size && known->count < MOST_KNOWN && options->format.format == FORMAT_KAFKA &&
-        parser->scanner.layout->framing == FRAMING_JSON_LINES &&
-        strcmp(options->partition, KAFKA_PARTITION) == 0)
-        names_add(known, prefix);
-}
-
 void parser_run(struct parser *parser, const struct stretch *stretch, struct parsed *parsed)
 {
     struct scanner *scanner = &parser->scanner;
@@ -339,14 +305,14 @@ void parser_run(struct parser *parser, const struct stretch *stretch, struct par
     scanner_start(scanner, stretch->layout, stretch->text, stretch->point, stretch->is_last);
     do {
         if (known.count)
-            pass_known_partitions(scanner, &known);
+            survey_pass_known(scanner, &known);
         result = scanner_next(scanner);
         if (result == SCAN_RECORD)
             result = take_record(parser, stretch->origin, parsed);
         if (result == SCAN_RECORD && scanner->run.next < scanner->run.count && takes_runs)
             take_run(parser, stretch->origin, parsed);
         if (stretch->is_survey && result == SCAN_RECORD)
-            note_partition(parser, &known);
+            survey_note(scanner, &parser->input->options, &known);
         if (result == SCAN_SKIPPED)
             parsed->filtered++;
         if (result == SCAN_BAD)

@@ -30,18 +30,20 @@ static bool trace(struct stencil *stencil, struct text text, int64_t time, unsig
 static void cut(struct stencil *stencil, struct text text, size_t start, size_t end, size_t places)
 {
     for (struct hole *hole = stencil->holes; end > start; hole++, places += HOLE_DIGITS) {
-        *hole = (struct hole){.shift = 8 * HOLE_DIGITS, .unit = (int64_t)power_of_ten(places)};
-        while (end > start && hole->shift) {
-            if (!is_digit(text.data[--end])) {
+        *hole = (struct hole){.unit = (int64_t)power_of_ten(places)};
+
+        unsigned digits = 0;
+        while (end > start && digits < HOLE_DIGITS) {
+            if (is_digit(text.data[--end])) {
+                stencil->least[end] = '0';
+                stencil->leeway[end] = 9;
+                hole->before = hole->before << 8 | 0x0f;
+                hole->after <<= 8;
+                hole->shift = 8 * (HOLE_DIGITS - ++digits);
+            } else {
                 hole->after = hole->before;
                 hole->before = 0;
-                continue;
             }
-            stencil->least[end] = '0';
-            stencil->leeway[end] = 9;
-            hole->before = hole->before << 8 | 0x0f;
-            hole->after <<= 8;
-            hole->shift -= 8;
         }
         hole->at = (unsigned)end;
         stencil->base -= hole_value(hole, text);
