@@ -7,7 +7,7 @@ enum {
     /* What the budget does not count: the program, and the buffers of outputs and of the merge. */
     UNCOUNTED = 7 * MIB,
     BLOCK_COST = MIB / 2,
-    MOST_AHEAD_PER_THREAD = 6,
+    MOST_AHEAD_PER_THREAD = 4,
 };
 
 void memory_prepare(struct run *run)

@@ -7,7 +7,7 @@
 enum {
     /* A file is opened to learn when it starts; with thousands of them, that must cost little. */
     FIRST_BLOCK_SIZE = 3 * 1024,
-    BLOCK_SIZE = 192 * 1024,
+    BLOCK_SIZE = 128 * 1024,
     CROWDED_BLOCK_SIZE = 48 * 1024,
 };
 
