@@ -164,20 +164,10 @@ void csv_fields_free(struct csv_fields *fields)
     buffer_free(&fields->decoded);
 }
 
-void csv_add_field(struct buffer *out, struct text field, char delimiter)
+void csv_add_quoted(struct buffer *out, struct text field)
 {
     size_t most = 2 * field.size + 2;
-    char *copy = buffer_reserve(out, most);
-    unsigned specials =
-        field.size && (is_space(field.data[0]) || is_space(field.data[field.size - 1]));
+    char *room = buffer_reserve(out, most);
 
-    for (size_t at = 0; at < field.size; at += LANES) {
-        lanes bytes = lanes_load(field.data + at);
-
-        specials |= lanes_mask((bytes == (signed char)delimiter) | (bytes == '"') |
-                               (bytes == '\n') | (bytes == '\r')) &
-                    lanes_first(field.size - at);
-        memcpy(copy + at, &bytes, LANES);
-    }
-    out->size += specials ? csv_write(copy, most, field.data, field.size) : field.size;
+    out->size += csv_write(room, most, field.data, field.size);
 }

@@ -58,8 +58,28 @@ static inline struct value csv_plain_value(const char *begin, const char *end)
 /* Undoes the doubling of quotes in such a field, if there is any, in room that `out` has. */
 struct value csv_unescape(struct value field, struct buffer *out);
 
+void csv_add_quoted(struct buffer *out, struct text field);
+
 /* Adds a field, which is followed by PADDING readable bytes, in quotes if it would not be read back
  * as it is. */
-void csv_add_field(struct buffer *out, struct text field, char delimiter);
+ALWAYS_INLINE void csv_add_field(struct buffer *out, struct text field, char delimiter)
+{
+    char *copy = buffer_reserve(out, field.size);
+    size_t plain = 0;
+
+    for (size_t at = 0; at < field.size && plain == at; at += LANES) {
+        lanes bytes = lanes_load(field.data + at);
+        lanes special =
+            (bytes == (signed char)delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
+
+        memcpy(copy + at, &bytes, LANES);
+        plain += (unsigned)__builtin_ctz(lanes_mask(special) | 1U << LANES);
+    }
+    if (UNLIKELY(plain < field.size ||
+                 (field.size && (is_space(*field.data) || is_space(text_end(field)[-1])))))
+        csv_add_quoted(out, field);
+    else
+        out->size += field.size;
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "format/view.h"
 
+#include "base/memory.h"
+
 static bool is_csv(const struct view *view)
 {
     return view->dialect->syntax == SYNTAX_CSV;
@@ -71,6 +73,23 @@ struct value view_value(struct view *view, size_t index)
     if (is_csv(view))
         return view->fields.at[index];
     return json_decode(&view->finder, view->finder.top.at[index].value);
+}
+
+size_t view_take_in_order(struct view *view, const struct names *names, size_t most,
+                          struct value *values)
+{
+    const struct json_member *member = view->finder.top.at;
+    size_t count = 0;
+
+    for (most = is_csv(view) ? 0 : MIN(most, view->count); count < most; count++, member++) {
+        struct text name = names->at[count];
+
+        if (member->name.escaped || member->name.size != name.size ||
+            !lanes_equal(member->name.data, name.data, name.size))
+            break;
+        values[count] = json_decode(&view->finder, member->value);
+    }
+    return count;
 }
 
 struct value view_find(struct view *view, struct text name)

@@ -28,6 +28,11 @@ bool view_can_open(struct view *view, const struct dialect *dialect, const struc
 struct text view_name(struct view *view, size_t index);
 struct value view_value(struct view *view, size_t index);
 
+/* Gives the values of a JSON record's members for as long as they have the first `most` names, in
+ * that order, and returns their number. */
+size_t view_take_in_order(struct view *view, const struct names *names, size_t most,
+                          struct value *values);
+
 /* By the rules for field names, JSON paths included. */
 struct value view_find(struct view *view, struct text name);
 

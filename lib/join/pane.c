@@ -21,15 +21,17 @@ static void write_group(struct panes *panes, struct entry *const firsts[2])
     struct joiner *joiner = panes->joiner;
     const struct record *any = &(firsts[LEFT] ? firsts[LEFT] : firsts[RIGHT])->record;
     struct group group = {.key = record_key(any)};
+    bool has_both = firsts[LEFT] && firsts[RIGHT];
 
-    if (any->flags & RECORD_NO_KEY ||
-        (!(firsts[LEFT] && firsts[RIGHT]) && !joiner_pads(joiner, record_side(any))))
+    if (any->flags & RECORD_NO_KEY || (!has_both && !joiner_pads(joiner, record_side(any))))
         return;
     for (int side = LEFT; side <= RIGHT; side++) {
         for (struct entry *entry = firsts[side]; entry;
              entry = store_next(&joiner->stores[side], entry)) {
             RESERVE(panes->records[side], panes->capacities[side], group.counts[side] + 1);
             panes->records[side][group.counts[side]++] = &entry->record;
+            if (has_both)
+                joiner_match(joiner, &entry->record);
         }
         group.records[side] = panes->records[side];
     }
@@ -67,16 +69,13 @@ static void pair_all(struct joiner *joiner, struct entry *lefts, struct entry *r
 void pane_join(struct panes *panes, struct entry *left, struct entry *right)
 {
     struct joiner *joiner = panes->joiner;
-    bool is_cogroup = joiner->options->window.is_cogroup;
 
-    if (!is_cogroup && (joiner_writes_pairs(joiner) || joiner->on)) {
+    if (joiner->options->window.is_cogroup) {
+        write_group(panes, (struct entry *[]){left, right});
+    } else if (joiner_writes_pairs(joiner) || joiner->on) {
         pair_all(joiner, left, right);
-        return;
-    }
-    if (left && right) {
+    } else if (left && right) {
         match_all(joiner, left);
         match_all(joiner, right);
     }
-    if (is_cogroup)
-        write_group(panes, (struct entry *[]){left, right});
 }

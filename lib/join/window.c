@@ -62,7 +62,8 @@ static void join_panes(struct windows *self, enum side side)
     struct scout scout = {0};
 
     for (struct entry *entry = own->oldest; entry; entry = store_after(own, entry)) {
-        scout_ahead(&scout, own, entry, others);
+        if (own->count < 4 * own->table.key_count) /* else few of them search */
+            scout_ahead(&scout, own, entry, others);
         if (store_previous(own, entry))
             continue;
         struct entry *partners = store_first(others, &entry->record);
@@ -75,6 +76,12 @@ static void join_panes(struct windows *self, enum side side)
 
 static void release_before(struct joiner *joiner, wide start)
 {
+    /* A side whose unmatched records go nowhere need not take turns, which can't be predicted. */
+    for (int side = LEFT; side <= RIGHT; side++)
+        for (const struct store *store = &joiner->stores[side]; !joiner->writes_unmatched[side] &&
+                                                                store->oldest &&
+                                                                store->oldest->record.time < start;)
+            joiner_release(joiner, store->oldest);
     for (struct entry *oldest; (oldest = joiner_oldest(joiner)) && oldest->record.time < start;)
         joiner_release(joiner, oldest);
 }

@@ -17,7 +17,7 @@ static bool is_like_formula(struct text text)
 
 /* Where the list separator is a semicolon, a spreadsheet starts a cell after each, quotes or not.
  */
-static struct text disarm(struct buffer *safe, struct text text)
+__attribute__((noinline)) static struct text disarm(struct buffer *safe, struct text text)
 {
     safe->size = 0;
     for (const char *end; text.size; text = text_between(end, text_end(text))) {
@@ -32,12 +32,15 @@ static struct text disarm(struct buffer *safe, struct text text)
     return buffer_text(safe);
 }
 
-static void add_cell(struct writer *writer, struct text text)
+ALWAYS_INLINE void add_cell(struct writer *writer, struct text text)
 {
-    if (writer->format == OUTPUT_EXCEL)
+    struct buffer *out = writer->out;
+    char delimiter = writer->delimiter;
+
+    if (UNLIKELY(writer->format == OUTPUT_EXCEL))
         text = disarm(&writer->scratch, text);
-    csv_add_field(writer->out, text, writer->delimiter);
-    buffer_add_char(writer->out, writer->delimiter);
+    csv_add_field(out, text, delimiter);
+    buffer_add_char(out, delimiter);
 }
 
 static void refuse_extra(struct writer *writer, const struct record *record, size_t field)

@@ -137,8 +137,7 @@ static int column_for(struct view *view, const struct column_group *group, size_
     int column = (int)field;
 
     /* JSON members that differ in case are different members; CSV headers are one column. */
-    if (field >= columns->count || columns->at[field].size != name.size ||
-        !lanes_equal(columns->at[field].data, name.data, name.size))
+    if (field >= columns->count || !text_equal(columns->at[field], name))
         column = view->dialect->syntax == SYNTAX_CSV || names_contain(columns, name)
                      ? names_find(columns, name)
                      : NAME_ABSENT;
@@ -155,9 +154,12 @@ writer_align(struct writer *writer, struct column_group *group, const struct rec
     if (group->is_aligned)
         return view->fields.at;
     RESERVE(writer->cells, writer->cell_capacity, group->names.count + 1);
-    for (size_t i = 0; i < group->names.count; i++)
+
+    size_t in_place =
+        view_take_in_order(view, &group->model->columns, group->names.count, writer->cells);
+    for (size_t i = in_place; i < group->names.count; i++)
         writer->cells[i] = MISSING_VALUE;
-    for (size_t field = 0; field < view->count; field++) {
+    for (size_t field = in_place; field < view->count; field++) {
         int column = column_for(view, group, field);
 
         if (column >= 0)

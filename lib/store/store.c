@@ -258,7 +258,7 @@ bool store_compact(struct store *store)
     struct store compact;
     struct scout scout = {0};
 
-    if (segment_count(store) * CHUNK_SIZE < 3 * store->live_bytes + WORTH_COMPACTING)
+    if (segment_count(store) * CHUNK_SIZE < 4 * store->live_bytes + WORTH_COMPACTING)
         return false;
     init_like(&compact, store->table);
     while (compact.table.most_keys < store->table.key_count) /* while that is cheap */

@@ -58,13 +58,12 @@ static struct value find_in_text(struct scope *scope, const struct reference *re
                              view_find(view, text_of(reference->name)));
 }
 
-struct value scope_field(struct scope *scope, int index, const struct row *row, size_t *input)
+__attribute__((noinline)) static struct value find_anywhere(struct scope *scope,
+                                                            struct reference *reference,
+                                                            const struct row *row, size_t *input)
 {
-    struct reference *reference = &scope->references[index];
     const struct definition *definition = reference->definition;
 
-    if (reference->builtin)
-        return builtin_value(reference, row);
     if (definition) {
         for (unsigned left = definition->scope->type.visible; left; left &= left - 1)
             if (row->parts[__builtin_ctz(left)])
@@ -87,11 +86,36 @@ struct value scope_field(struct scope *scope, int index, const struct row *row, 
     return MISSING_VALUE;
 }
 
+/* Mostly it is in a slot of the first record that could have it. */
+ALWAYS_INLINE struct value find_field(struct scope *scope, int index, const struct row *row,
+                                      size_t *input)
+{
+    struct reference *reference = &scope->references[index];
+    size_t first = (size_t)__builtin_ctz(reference->inputs | 1U << (MAX_INPUTS - 1));
+
+    if (reference->inputs && !reference->builtin && !reference->definition && row->parts[first] &&
+        reference->slots[first] >= 0) {
+        struct value value = record_value(row->parts[first], (size_t)reference->slots[first]);
+
+        if (value.type != VALUE_MISSING) {
+            *input = first;
+            return value;
+        }
+    }
+    return reference->builtin ? builtin_value(reference, row)
+                              : find_anywhere(scope, reference, row, input);
+}
+
+struct value scope_field(struct scope *scope, int index, const struct row *row, size_t *input)
+{
+    return find_field(scope, index, row, input);
+}
+
 static struct value field_of_row(struct subject *subject, int index, bool *decimal_comma)
 {
     struct scope *scope = scope_of(subject);
     size_t input = MAX_INPUTS;
-    struct value value = scope_field(scope, index, scope->row, &input);
+    struct value value = find_field(scope, index, scope->row, &input);
 
     *decimal_comma = input < MAX_INPUTS && scope->type.intakes[input].input.options.decimal_comma;
     return value;

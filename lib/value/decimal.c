@@ -254,18 +254,25 @@ bool decimal_to_integer(struct decimal number, int64_t *integer)
     return number.scale == 0;
 }
 
+ALWAYS_INLINE char *put_digit(char *at, unsigned digit, int place)
+{
+    *--at = (char)('0' + digit);
+    if (place == 1)
+        *--at = '.';
+    return at;
+}
+
 size_t decimal_spell(const struct decimal *number, char *out)
 {
     char spelling[DECIMAL_SPELLING_SIZE];
-    char *end = spelling + sizeof spelling, *at = end;
-    uint128 digits = magnitude(number->coefficient), digit;
+    char *end = spelling + DECIMAL_SPELLING_SIZE, *at = end;
+    uint128 digits = magnitude(number->coefficient);
+    int place = number->scale;
 
-    for (int place = number->scale; digits || place >= 0; place--) {
-        digits = divide(digits, 10, &digit);
-        *--at = (char)('0' + digit);
-        if (place == 1)
-            *--at = '.';
-    }
+    for (; digits >> 64; digits /= 10)
+        at = put_digit(at, digits % 10, place--);
+    for (uint64_t word = (uint64_t)digits; word || place >= 0; word /= 10)
+        at = put_digit(at, word % 10, place--);
     if (number->coefficient < 0)
         *--at = '-';
     memcpy(out, at, (size_t)(end - at));
