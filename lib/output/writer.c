@@ -38,7 +38,7 @@ static void free_groups(struct column_group *groups, size_t count)
     for (size_t i = 0; i < count; i++) {
         names_free(&groups[i].names);
         names_free(&groups[i].json_names);
-        buffer_free(&groups[i].alignments);
+        buffer_free(&groups[i].likenesses);
     }
     free(groups);
 }
@@ -106,28 +106,33 @@ void writer_start(struct writer *writer)
     starts[writer->format](writer);
 }
 
-static bool is_aligned(struct column_group *group, const struct origin *origin)
-{
-    while (group->alignments.size <= origin->id)
-        buffer_add_char(&group->alignments, 0);
+enum likeness { NOT_KNOWN, UNLIKE, ALIGNED, VERBATIM };
 
-    char *known = &group->alignments.data[origin->id];
-    if (!*known)
-        *known = (char)(1 + (origin->dialect.syntax == SYNTAX_CSV &&
-                             group->names.count == group->model->columns.count &&
-                             names_equal(&origin->dialect.columns, &group->model->columns)));
-    return *known > 1;
+static enum likeness likeness_of(const struct writer *writer, const struct column_group *group)
+{
+    const struct dialect *dialect = &group->origin->dialect;
+
+    if (dialect->syntax != SYNTAX_CSV || group->names.count != group->model->columns.count ||
+        !names_equal(&dialect->columns, &group->model->columns))
+        return UNLIKE;
+    return dialect->delimiter == writer->delimiter && writer->format != OUTPUT_EXCEL ? VERBATIM
+                                                                                     : ALIGNED;
 }
 
 void writer_switch_origin(const struct writer *writer, struct column_group *group,
                           const struct record *record)
 {
+    uint32_t id = group->origin_id = record_origin(record);
+
     group->origin = catalog_origin(writer->catalog, record);
-    group->is_aligned = is_aligned(group, group->origin);
-    group->verbatim = group->is_aligned && group->origin->dialect.delimiter == writer->delimiter &&
-                              writer->format != OUTPUT_EXCEL
-                          ? group->origin->id
-                          : MAX_ORIGINS;
+    while (group->likenesses.size <= id)
+        buffer_add_char(&group->likenesses, NOT_KNOWN);
+
+    char *likeness = &group->likenesses.data[id];
+    if (*likeness == NOT_KNOWN)
+        *likeness = (char)likeness_of(writer, group);
+    group->is_aligned = *likeness >= ALIGNED;
+    group->verbatim = *likeness == VERBATIM ? id : MAX_ORIGINS;
 }
 
 static int column_for(struct view *view, const struct column_group *group, size_t field)

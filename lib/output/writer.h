@@ -23,10 +23,11 @@ struct column_group {
     struct names names;          /* unique within the row */
     struct names json_names;     /* the same, each as `,"name":` */
 
-    struct buffer alignments; /* by origin: 0 until it is known, then 1 plus `is_aligned` */
+    struct buffer likenesses; /* by origin, to the model, as far as they are known */
 
     /* Of the origin whose record was written last. */
     const struct origin *origin;
+    uint32_t origin_id;
     bool is_aligned;   /* it is CSV with the model's columns */
     uint32_t verbatim; /* its id if its tidy rows can be written as they are, else MAX_ORIGINS */
 };
@@ -78,7 +79,7 @@ void writer_switch_origin(const struct writer *writer, struct column_group *grou
 static inline const struct dialect *
 writer_dialect(const struct writer *writer, struct column_group *group, const struct record *record)
 {
-    if (!group->origin || group->origin->id != record_origin(record))
+    if (!group->origin || group->origin_id != record_origin(record))
         writer_switch_origin(writer, group, record);
     return &group->origin->dialect;
 }
