@@ -57,17 +57,19 @@ static void mark_up_to(struct joiner *joiner, struct record *record, struct entr
     }
 }
 
-/* A matched record need not be held if the batch shows that none of the other side comes in time.
- */
-static bool has_no_more_partners(const struct item *item, const struct item *end, int64_t deadline)
+/* Whether the batch shows that no partner for the item comes in time. */
+ALWAYS_INLINE bool has_no_more_partners(const struct item *item, const struct item *end,
+                                        int64_t deadline)
 {
-    enum side side = record_side(item->record);
+    const struct record *record = item->record;
 
-    end = MIN(end, item + LOOK_AHEAD);
-    while (++item < end && item->time <= deadline)
-        if (record_side(item->record) != side)
-            return false;
-    return item < end;
+    if (end - item <= LOOK_AHEAD || item[LOOK_AHEAD].time <= deadline)
+        return false;
+    /* The first two whatever their times: how many there are is hard to predict. */
+    bool has_key = (item[1].record->hash == record->hash) | (item[2].record->hash == record->hash);
+    for (item += 3; item->time <= deadline; item++)
+        has_key |= item->record->hash == record->hash;
+    return !has_key;
 }
 
 static void take(void *state, const struct item *item, const struct item *end)
@@ -86,7 +88,11 @@ static void take(void *state, const struct item *item, const struct item *end)
             pair_up_to(joiner, record, oldest, deadline);
         else if (oldest)
             mark_up_to(joiner, record, oldest, deadline);
-        if (!(record->flags & RECORD_MATCHED && has_no_more_partners(item, end, deadline)))
+        /* One that is written as unmatched must wait its turn for that. */
+        if (has_no_more_partners(item, end, deadline) &&
+            (record->flags & RECORD_MATCHED || !joiner->writes_unmatched[record_side(record)]))
+            joiner_settle(joiner, record);
+        else
             timeout_hold(timeout, record);
     }
 }

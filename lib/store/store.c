@@ -102,8 +102,9 @@ static void shed(struct store *store)
         continue;
 }
 
-static void rebuild_table(struct store *store, size_t size)
+static void grow_table(struct store *store)
 {
+    size_t size = table_next_size(&store->table);
     ptrdiff_t needed = table_fits(&store->table, size) ? (ptrdiff_t)size : 0;
 
     budget_charge(store->table.budget, needed);
@@ -171,8 +172,10 @@ static struct entry *append(struct store *store, const struct record *record)
 
 struct entry *store_add(struct store *store, const struct record *record)
 {
-    if (table_size_wanted(&store->table))
-        rebuild_table(store, table_size_wanted(&store->table));
+    if (UNLIKELY(table_is_full(&store->table)))
+        grow_table(store);
+    if (UNLIKELY(table_is_stale(&store->table)))
+        table_sweep(&store->table);
 
     struct entry *entry = append(store, record);
     if (record->flags & RECORD_NO_KEY)
@@ -262,7 +265,7 @@ bool store_compact(struct store *store)
         return false;
     init_like(&compact, store->table);
     while (compact.table.most_keys < store->table.key_count) /* while that is cheap */
-        rebuild_table(&compact, table_next_size(&compact.table));
+        grow_table(&compact);
     for (struct entry *entry = store->oldest; entry; entry = store_after(store, entry)) {
         scout_ahead(&scout, store, entry, &compact);
         store_add(&compact, &entry->record);

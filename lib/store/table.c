@@ -80,6 +80,18 @@ static void swap_out(struct table *table)
     }
 }
 
+void table_sweep(struct table *table)
+{
+    for (size_t i = 0; i < table->bucket_count; i++) {
+        for (handle *slot = table->buckets[i].handles, *end = slot + BUCKET_SLOTS; slot <= end;
+             slot++)
+            if (!table_is_live(table, *slot))
+                table_erase(table, slot);
+        trim_now_and_then(table, i);
+    }
+    table->swept = table->head;
+}
+
 void table_rebuild(struct table *table, size_t size)
 {
     struct table old = *table;

@@ -39,16 +39,21 @@ void table_free(struct table *table);
 size_t table_size(const struct table *table);
 size_t table_next_size(const struct table *table);
 
-/* The size of the table that must be made before the next insertion or update, or 0 for none. */
-static inline size_t table_size_wanted(const struct table *table)
+/* Before each insertion or update, a table that is full must be rebuilt larger, and one that is
+ * stale swept: a lapsed handle would look live again once the log had wrapped around to it. */
+static inline bool table_is_full(const struct table *table)
 {
-    /* A lapsed handle would look live again once the log had wrapped around to it. */
+    return table->key_count >= table->most_keys;
+}
+
+static inline bool table_is_stale(const struct table *table)
+{
     enum { SWEEP_PERIOD = 1 << 27 };
 
-    if (table->key_count >= table->most_keys)
-        return table_next_size(table);
-    return table->head - table->swept >= SWEEP_PERIOD ? table_size(table) : 0;
+    return table->head - table->swept >= SWEEP_PERIOD;
 }
+
+void table_sweep(struct table *table);
 
 /* Whether a table of that size belongs in memory. */
 bool table_fits(const struct table *table, size_t size);
