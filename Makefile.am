@@ -7,7 +7,7 @@ bin_PROGRAMS = tjoin
 noinst_LIBRARIES = libtjoin.a
 tjoin_LDADD = libtjoin.a
 dist_man_MANS = man/tjoin.1 man/tjoin-state.5 man/tjoin-cookbook.7 man/tjoin-formats.7 \
-	man/tjoin-flink.7 man/tjoin-lookup.7 man/tjoin-process.7
+	man/tjoin-benchmarks.7 man/tjoin-flink.7 man/tjoin-lookup.7 man/tjoin-process.7
 scriptsdir = $(docdir)/scripts
 scripts_DATA = testdata/scripts/alert.lua testdata/scripts/current.lua \
 	testdata/scripts/left-join.lua testdata/scripts/top-n.lua
