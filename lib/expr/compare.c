@@ -67,8 +67,8 @@ enum order datum_compare(struct datum *a, struct datum *b, struct error *error)
     bool are_fields = a->kind == DATUM_FIELD && b->kind == DATUM_FIELD;
 
     if (are_fields) {
-        if (a->decimal_comma == b->decimal_comma && a->value.size == b->value.size &&
-            (!a->value.size || lanes_equal(a->value.data, b->value.data, a->value.size)))
+        if (a->decimal_comma == b->decimal_comma &&
+            text_equal(value_text(a->value), value_text(b->value)))
             return ORDER_EQUAL;
     } else if (a->kind != DATUM_NUMBER && b->kind != DATUM_NUMBER) {
         if (a->kind == DATUM_BOOLEAN || b->kind == DATUM_BOOLEAN)
